@@ -7,15 +7,15 @@ import accuracy_peers as peers
 import numpy as np
 from accuracy_data import LANGUAGE, OWN, lint_bounds, load, parser
 
-from confusekit.analysis import metrics
-from confusekit.analysis.calibration import FOLDS, folds_of
-from confusekit.analysis.fitting import fit_weights
-from confusekit.analysis.settings import make_scorer
+from confusekit.distances.options import make_scorer
+from confusekit.distances.scorer import Scorer
+from confusekit.evaluation import metrics
+from confusekit.evaluation.calibration import FOLDS, folds_of
+from confusekit.evaluation.fitting import fit_weights
 from confusekit.lexicon.pronouncer import Pronouncer
 from confusekit.measures import fused
 from confusekit.measures.calibration_file import FittedMeasure, default_calibration
 from confusekit.measures.costs import Thresholds
-from confusekit.search.scorer import Scorer
 
 BASELINES = ("`plain`", "Levenshtein on phones, undivided")
 RESAMPLES = 2000

@@ -6,9 +6,9 @@ from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
-from confusekit.analysis.fitting import Bound
-from confusekit.analysis.log_confusions import Table, count_confusions, tabulate
-from confusekit.analysis.logs import read_log
+from confusekit.evaluation.fitting import Bound
+from confusekit.evaluation.log_confusions import Table, count_confusions, tabulate
+from confusekit.evaluation.logs import read_log
 from confusekit.lexicon.pronouncer import Pronouncer
 
 OWN = Path(__file__).parent / "confusions"

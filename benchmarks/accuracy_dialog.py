@@ -6,8 +6,8 @@ from pathlib import Path
 
 from accuracy_data import parser
 
-from confusekit.analysis.calibration import calibrate
-from confusekit.analysis.evaluation import evaluate
+from confusekit.evaluation.calibration import calibrate
+from confusekit.evaluation.evaluation import evaluate
 
 # The transcripts leave out apostrophes that the recogniser writes. That is no confusion.
 CONTRACTIONS = re.compile(r"\b(i(?=[md]\b)|(?:what|that|it|let)(?=s\b)|(?:don|doesn|can)(?=t\b))")

@@ -12,9 +12,9 @@ from phonemenal import core, similarity
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from confusekit.distances.paths import PhraseSet
 from confusekit.phonetics.alphabets import CMU_PHONES
 from confusekit.phonetics.features import is_vowel
-from confusekit.search.paths import PhraseSet
 
 ARPABET = {phone: name for name, phone in CMU_PHONES.items()}
 

@@ -6,9 +6,9 @@ import numpy as np
 from accuracy_data import LANGUAGE, load, parser
 from pocketsphinx import get_model_path
 
-from confusekit.analysis.log_confusions import Table
-from confusekit.analysis.metrics import capture, measured_thresholds
-from confusekit.analysis.settings import make_scorer
+from confusekit.distances.options import make_scorer
+from confusekit.evaluation.log_confusions import Table
+from confusekit.evaluation.metrics import capture, measured_thresholds
 from confusekit.lexicon.pronouncer import Pronouncer
 
 Tables = dict[tuple[str, str], Table]

@@ -9,8 +9,8 @@ from dtaidistance import dtw, dtw_ndim
 from pocketsphinx import get_model_path
 from timing import Row, print_rows, python, seconds, speedup, verdict
 
-from confusekit.analysis.settings import make_scorer
-from confusekit.search.warp import frame_matrix, warp_matrix
+from confusekit.distances.options import make_scorer
+from confusekit.distances.warp import frame_matrix, warp_matrix
 
 EN_US = Path(get_model_path()) / "en-us"
 FULL_MODEL_JOB = """

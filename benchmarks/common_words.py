@@ -4,9 +4,9 @@ import gzip
 
 from pocketsphinx import NGramModel, get_model_path
 
-from confusekit.analysis.fixing.sound_alikes import COMMON_WORDS
 from confusekit.files.text import write_whole
 from confusekit.lexicon import dictionary
+from confusekit.rewording.sound_alikes import COMMON_WORDS
 
 SIZE = 25_000
 

@@ -5,8 +5,9 @@ Rewrites confusekit/measures/data/defaults.yaml.
 
 from accuracy_data import LANGUAGE, lint_bounds, load, parser
 
-from confusekit.analysis.fitting import Bound, fit_weights
-from confusekit.analysis.metrics import measured_thresholds
+from confusekit.distances.scorer import Scorer
+from confusekit.evaluation.fitting import Bound, fit_weights
+from confusekit.evaluation.metrics import measured_thresholds
 from confusekit.files.text import write_whole
 from confusekit.lexicon.pronouncer import Pronouncer
 from confusekit.measures import fused
@@ -19,7 +20,6 @@ from confusekit.measures.calibration_file import (
 from confusekit.measures.costs import Measure, Thresholds
 from confusekit.measures.options import MeasureOptions
 from confusekit.measures.registry import load_measure
-from confusekit.search.scorer import Scorer
 
 # Room for another lexicon's pronunciations.
 MARGIN = 0.05

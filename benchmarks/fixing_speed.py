@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from timing import ROOT, Row, print_rows, seconds, verdict
 
-from confusekit.analysis.fixing.optimizing import most_distinct, optimize
-from confusekit.analysis.fixing.rates import confusion_rates
-from confusekit.analysis.fixing.sound_alikes import COMMON_WORDS, sound_alikes
-from confusekit.analysis.fixing.suggesting import suggest
-from confusekit.analysis.settings import make_scorer
-from confusekit.search.choosing import Costs, Group, choose
+from confusekit.distances.options import make_scorer
+from confusekit.rewording.choosing import Costs, Group, choose
+from confusekit.rewording.optimizing import most_distinct, optimize
+from confusekit.rewording.rates import confusion_rates
+from confusekit.rewording.sound_alikes import COMMON_WORDS, sound_alikes
+from confusekit.rewording.suggesting import suggest
 
 BANK = ROOT / "grammars" / "bank.yaml"
 RESTARTS = 20

@@ -11,7 +11,7 @@ from rapidfuzz.process import cdist
 from timing import Row, dictionary_words, print_rows, python, seconds, speedup, verdict
 
 import confusekit
-from confusekit.compiled import thread_count
+from confusekit.kernels import thread_count
 from confusekit.lexicon import dictionary
 
 ALL_WORDS_JOB = """

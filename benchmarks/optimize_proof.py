@@ -20,11 +20,11 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 from scipy.signal import resample_poly
 
-from confusekit.analysis.fixing.optimizing import optimize
-from confusekit.analysis.fixing.rates import confusion_rates
 from confusekit.files.nodes import read_nodes
 from confusekit.measures.costs import Thresholds
-from confusekit.search.choosing import Group, choose
+from confusekit.rewording.choosing import Group, choose
+from confusekit.rewording.optimizing import optimize
+from confusekit.rewording.rates import confusion_rates
 
 Signal = NDArray[np.float64]
 

@@ -14,7 +14,7 @@ import numpy as np
 import soundfile
 from accuracy_data import parser
 
-from confusekit.analysis.recordings import RecordingsReport, analyze_recordings
+from confusekit.evaluation.recordings import RecordingsReport, analyze_recordings
 
 VOICES = {"awb": 130, "kal16": 100, "rms": 105, "slt": 175}  # Mean pitch in Hz.
 TAKES = 15

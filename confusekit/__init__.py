@@ -6,44 +6,44 @@ from typing import TYPE_CHECKING
 from confusekit.errors import InputError, Position
 
 if TYPE_CHECKING:
-    from confusekit.analysis.analyzing import analyze
-    from confusekit.analysis.calibration import calibrate
-    from confusekit.analysis.comparing import compare
-    from confusekit.analysis.distances import distance, distance_matrix, nearest
-    from confusekit.analysis.evaluation import evaluate
-    from confusekit.analysis.fixing.optimizing import most_distinct, optimize
-    from confusekit.analysis.fixing.sound_alikes import sound_alikes
-    from confusekit.analysis.fixing.suggesting import suggest
-    from confusekit.analysis.lint.checking import check
-    from confusekit.analysis.models import compile_model, inspect_model
-    from confusekit.analysis.pronunciations import pronounce
-    from confusekit.analysis.recordings import analyze_recordings
-    from confusekit.analysis.results import Finding, Report
-    from confusekit.grammar.automaton import count_sentences
-    from confusekit.grammar.loading import grammar_from_dict, load_grammar
+    from confusekit.analysis import analyze
+    from confusekit.automata.acceptor import count_sentences
+    from confusekit.distances.calls import distance, distance_matrix, nearest
+    from confusekit.distances.comparing import compare
+    from confusekit.evaluation.calibration import calibrate
+    from confusekit.evaluation.evaluation import evaluate
+    from confusekit.evaluation.models import compile_model, inspect_model
+    from confusekit.evaluation.recordings import analyze_recordings
+    from confusekit.formats.loading import grammar_from_dict, load_grammar
     from confusekit.grammar.matching import match_sentence
     from confusekit.grammar.model import Grammar
     from confusekit.grammar.sampling import sample_sentences
+    from confusekit.lint.checking import check
+    from confusekit.pronunciations import pronounce
     from confusekit.report.as_json import render_json
     from confusekit.report.html import render_html
+    from confusekit.results import Finding, Report
+    from confusekit.rewording.optimizing import most_distinct, optimize
+    from confusekit.rewording.sound_alikes import sound_alikes
+    from confusekit.rewording.suggesting import suggest
 
 # Each name is imported when it is first used, which keeps `confusekit --help` quick.
 _MODULES = {
-    "analysis.analyzing": ("analyze",),
-    "analysis.calibration": ("calibrate",),
-    "analysis.comparing": ("compare",),
-    "analysis.distances": ("distance", "distance_matrix", "nearest"),
-    "analysis.evaluation": ("evaluate",),
-    "analysis.fixing.optimizing": ("most_distinct", "optimize"),
-    "analysis.fixing.sound_alikes": ("sound_alikes",),
-    "analysis.fixing.suggesting": ("suggest",),
-    "analysis.lint.checking": ("check",),
-    "analysis.models": ("compile_model", "inspect_model"),
-    "analysis.pronunciations": ("pronounce",),
-    "analysis.recordings": ("analyze_recordings",),
-    "analysis.results": ("Finding", "Report"),
-    "grammar.automaton": ("count_sentences",),
-    "grammar.loading": ("grammar_from_dict", "load_grammar"),
+    "analysis": ("analyze",),
+    "evaluation.calibration": ("calibrate",),
+    "distances.comparing": ("compare",),
+    "distances.calls": ("distance", "distance_matrix", "nearest"),
+    "evaluation.evaluation": ("evaluate",),
+    "rewording.optimizing": ("most_distinct", "optimize"),
+    "rewording.sound_alikes": ("sound_alikes",),
+    "rewording.suggesting": ("suggest",),
+    "lint.checking": ("check",),
+    "evaluation.models": ("compile_model", "inspect_model"),
+    "pronunciations": ("pronounce",),
+    "evaluation.recordings": ("analyze_recordings",),
+    "results": ("Finding", "Report"),
+    "automata.acceptor": ("count_sentences",),
+    "formats.loading": ("grammar_from_dict", "load_grammar"),
     "grammar.matching": ("match_sentence",),
     "grammar.model": ("Grammar",),
     "grammar.sampling": ("sample_sentences",),

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from confusekit.acoustic.mixtures import Codebook, Mixture, State
-from confusekit.compiled import in_threads, kernel
+from confusekit.kernels import in_threads, kernel
 
 Singles: TypeAlias = NDArray[np.float32]
 Doubles: TypeAlias = NDArray[np.float64]

@@ -24,7 +24,7 @@ def command(
     **settings: Any,
 ) -> None:
     """Rank the confusions in grammar files or folders."""
-    from confusekit.analysis.analyzing import DEFAULT_TOP, analyze
+    from confusekit.analysis import DEFAULT_TOP, analyze
     from confusekit.report.analysis import render_report
     from confusekit.report.as_json import render_json
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from confusekit.analysis.calibration import calibrate
 from confusekit.cli.evaluate import unit_option
 from confusekit.cli.options import PATH, emit, measure_options, progress_bar, pronunciation_options
+from confusekit.evaluation.calibration import calibrate
 from confusekit.measures.calibration_file import require_replaceable
 from confusekit.report.as_json import render_json
 from confusekit.report.calibration import render_calibration

@@ -28,8 +28,8 @@ def command(
     **settings: Any,
 ) -> None:
     """Fail if a grammar has confusions. Without PATHS, check those of the settings."""
-    from confusekit.analysis.lint.checking import check
-    from confusekit.analysis.lint.links import refuse_links_out
+    from confusekit.lint.checking import check
+    from confusekit.lint.links import refuse_links_out
     from confusekit.report.as_json import render_json
     from confusekit.report.github import render_github
     from confusekit.report.lint import render_check

@@ -14,7 +14,7 @@ from confusekit.cli import options
 @options.output_options("text", "json")
 def command(a: str, b: str, output_format: str, output: Path | None, **settings: Any) -> None:
     """Explain how alike two phrases sound, under every measure."""
-    from confusekit.analysis.comparing import compare
+    from confusekit.distances.comparing import compare
     from confusekit.report.as_json import render_json
     from confusekit.report.comparison import render_comparison
 

@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-from confusekit.analysis.evaluation import evaluate
 from confusekit.cli.options import (
     PATH,
     emit,
@@ -14,6 +13,7 @@ from confusekit.cli.options import (
     progress_bar,
     pronunciation_options,
 )
+from confusekit.evaluation.evaluation import evaluate
 from confusekit.report.as_json import render_json
 from confusekit.report.evaluation import render_evaluation
 

@@ -31,7 +31,7 @@ def command(
 
     PATH is an HTK, Sphinx, Kaldi or compiled model; without it, the shipped table is shown.
     """
-    from confusekit.analysis.models import compile_model, inspect_model
+    from confusekit.evaluation.models import compile_model, inspect_model
     from confusekit.report.as_json import render_json
     from confusekit.report.models import render_model
 

@@ -27,9 +27,9 @@ def command(
     PATHS hold a grammar whose intents list several wordings, a YAML mapping from names to
     candidates, or with --pick a list of words. They are never changed.
     """
-    from confusekit.analysis.fixing.optimizing import optimize
     from confusekit.report.as_json import render_json
     from confusekit.report.optimization import render_optimization
+    from confusekit.rewording.optimizing import optimize
 
     if output and output.resolve() in [path.resolve() for path in paths]:
         raise click.UsageError("--output would replace the input with the report")

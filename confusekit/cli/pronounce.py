@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from confusekit.analysis.pronunciations import pronounce
 from confusekit.cli.options import emit, grammar_options, output_options, pronunciation_options
+from confusekit.pronunciations import pronounce
 from confusekit.report.as_json import render_json
 from confusekit.report.pronunciations import render_lexicon, render_table
 

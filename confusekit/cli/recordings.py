@@ -21,7 +21,7 @@ def command(folder: Path, output_format: str, output: Path | None, **options: An
 
     DIR holds a few WAV or FLAC takes of each command, named like stop_1.wav or stop/1.wav.
     """
-    from confusekit.analysis.recordings import analyze_recordings
+    from confusekit.evaluation.recordings import analyze_recordings
     from confusekit.report.as_json import render_json
     from confusekit.report.recordings import render_recordings
 

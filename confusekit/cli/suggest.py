@@ -43,10 +43,10 @@ def command(
     confusekit suggest bank.yaml "block my card" "cancel my card" --replace lock_card
     confusekit suggest --sound-alikes "hey jarvis"
     """
-    from confusekit.analysis.fixing import sound_alikes as alikes
-    from confusekit.analysis.fixing.suggesting import suggest
     from confusekit.report.as_json import render_json
     from confusekit.report.suggestions import render_sound_alikes, render_suggestions
+    from confusekit.rewording import sound_alikes as alikes
+    from confusekit.rewording.suggesting import suggest
 
     if settings["top"] is None:
         del settings["top"]

@@ -1,7 +1,7 @@
 """A grammar: its commands, and what they mean."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,6 +48,12 @@ class Command:
     # Where the format chains: whether another command may come after, or before, this one.
     leads_chain: bool = False
     ends_chain: bool = False
+    # A command of higher priority overrides this one only if the two have the same key.
+    override_key: str = ""
+    # The engine is documented to try commands without a wildcard before this one's wildcard.
+    prefers_fixed_words: bool = False
+    # How likely it is to be said, beside a template of weight 1.
+    weight: float = 1.0
 
 
 class InlinePronunciation(NamedTuple):
@@ -56,7 +62,7 @@ class InlinePronunciation(NamedTuple):
     position: Position
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Grammar:
     """Commands from one or more files. `load_grammar` and `grammar_from_dict` make one."""
 
@@ -72,6 +78,15 @@ class Grammar:
     notes: tuple[str, ...] = ()
     # Nothing but the words says what is meant, so one text cannot have two meanings.
     text_is_meaning: bool = False
+    # Sentences that the files give as examples of what people say.
+    examples: tuple[str, ...] = ()
+    # Files that come with the engine, which the user cannot edit, each with a short name to show.
+    built_in_files: Mapping[str, str] = field(default_factory=dict)
+    # Files that a program owns, such as a registry, each with how the user changes what it holds.
+    managed_files: Mapping[str, str] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"<Grammar: {len(self.commands):,} templates, {self.format}, {self.language}>"
 
 
 class SuppliedValue(NamedTuple):
@@ -119,4 +134,7 @@ def merge(grammars: list[Grammar]) -> Grammar:
         tuple(entry for grammar in grammars for entry in grammar.pronunciations),
         tuple(dict.fromkeys(note for grammar in grammars for note in grammar.notes)),
         all(grammar.text_is_meaning for grammar in grammars),
+        tuple(example for grammar in grammars for example in grammar.examples),
+        {file: name for grammar in grammars for file, name in grammar.built_in_files.items()},
+        {file: how for grammar in grammars for file, how in grammar.managed_files.items()},
     )

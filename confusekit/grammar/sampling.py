@@ -6,12 +6,10 @@ from itertools import accumulate, islice
 from math import inf, isinf
 
 from confusekit.grammar import tree
-from confusekit.grammar.automaton import Words
 from confusekit.grammar.model import Command, Grammar, Interpretation
-from confusekit.grammar.tree import Expression
-from confusekit.grammar.unfolding import RECURSION_DEPTH, most_repeats
+from confusekit.grammar.tree import RECURSION_DEPTH, Expression, most_repeats
 from confusekit.lexicon.languages import writes_spaces
-from confusekit.lexicon.words import fold
+from confusekit.lexicon.words import Words, fold
 
 # Each further word makes an alternative this much as likely.
 BREVITY = 0.6

@@ -11,6 +11,12 @@ from typing import TypeAlias
 from confusekit.errors import InputError, Position
 from confusekit.lexicon.words import opaque_word
 
+# An open repeat is followed this many times, and a recursive rule nests this deep.
+OPEN_REPEATS = 3
+RECURSION_DEPTH = 3
+# A repeat with a higher maximum counts as open.
+CLOSED_REPEATS = 32
+
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Text:
@@ -65,6 +71,8 @@ class Value:
 
     value: str
     spoken: "Expression"
+    # How likely it is to be asked for, beside the slot's other values.
+    weight: float = 1.0
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -107,6 +115,12 @@ Expression: TypeAlias = Text | Sequence | Choice | Permutation | Repeat | Tag | 
 
 NOTHING = Text("")
 SPACE = Text(" ")
+
+
+def most_repeats(node: Repeat) -> int:
+    if node.maximum is not None and node.maximum <= max(CLOSED_REPEATS, node.minimum):
+        return node.maximum
+    return max(OPEN_REPEATS, node.minimum + 1)
 
 
 def optional(item: Expression) -> Choice:

@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from typing import TypeAlias
+
+Words: TypeAlias = tuple[str, ...]
 
 MAX_PHRASE_WORDS = 300
 

@@ -3,9 +3,9 @@
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from confusekit.analysis.results import GrammarSummary, Report
 from confusekit.report.findings import finding_lines, some_of
 from confusekit.report.terminal import literal
+from confusekit.results import GrammarSummary, Report
 
 _SHOWN = 5
 

@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from confusekit.analysis.calibration import Calibration
+from confusekit.evaluation.calibration import Calibration
 from confusekit.measures.calibration_file import PARAMETERS
 from confusekit.report.terminal import literal
 

@@ -4,7 +4,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from confusekit.analysis.comparing import Comparison, Measured
+from confusekit.distances.comparing import Comparison, Measured
 from confusekit.report.findings import RISK_STYLES, aligned_phones
 from confusekit.report.terminal import literal
 

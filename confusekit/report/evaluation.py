@@ -7,7 +7,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from confusekit.analysis.evaluation import Evaluation, Ranking, Score
+from confusekit.evaluation.evaluation import Evaluation, Ranking, Score
 from confusekit.report.terminal import literal
 
 _BAR_WIDTH = 30

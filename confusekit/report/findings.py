@@ -6,10 +6,10 @@ from itertools import accumulate
 from rich.cells import cell_len
 from rich.text import Text
 
-from confusekit.analysis.listing import listed
-from confusekit.analysis.results import Finding, Sentence
+from confusekit.distances.edits import AlignedPhones
+from confusekit.listing import listed
 from confusekit.report.terminal import literal, printable
-from confusekit.search.edits import AlignedPhones
+from confusekit.results import Finding, Sentence
 
 RISK_STYLES = {"high": "bold red", "medium": "yellow", "low": "dim"}
 _LIST_WIDTH = 100

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from confusekit.analysis.lint.results import CheckResult
 from confusekit.files.project import project_root
+from confusekit.lint.results import CheckResult
 from confusekit.report.lint import closing_lines
 from confusekit.report.terminal import printable
 

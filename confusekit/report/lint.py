@@ -3,7 +3,7 @@
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from confusekit.analysis.lint.results import CheckResult
+from confusekit.lint.results import CheckResult
 from confusekit.report.analysis import counted
 from confusekit.report.terminal import literal
 

@@ -3,7 +3,7 @@
 from rich.console import Group, RenderableType
 from rich.table import Column, Table
 
-from confusekit.analysis.models import ModelSummary
+from confusekit.evaluation.models import ModelSummary
 from confusekit.report.terminal import literal
 
 _CONTEXTS = {1: "monophones", 2: "biphones", 3: "triphones"}

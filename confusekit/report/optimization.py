@@ -3,11 +3,11 @@
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from confusekit.analysis.fixing.optimizing import Optimization, Selection, WordingPair
 from confusekit.lexicon.words import split_words
 from confusekit.report.analysis import counted
 from confusekit.report.suggestions import basis_lines, risk_label
 from confusekit.report.terminal import literal
+from confusekit.rewording.optimizing import Optimization, Selection, WordingPair
 
 _PAIRS_SHOWN = 3
 _WIDEST_NAME = 30

@@ -3,8 +3,8 @@
 from rich.console import Group, RenderableType
 from rich.table import Column, Table
 
-from confusekit.analysis.pronunciations import Pronunciations
 from confusekit.phonetics.inventory import write_phones
+from confusekit.pronunciations import Pronunciations
 from confusekit.report.terminal import literal, printable
 
 

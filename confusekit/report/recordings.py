@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from confusekit.analysis.recordings import RecordingsReport, Sweep
+from confusekit.evaluation.recordings import RecordingsReport, Sweep
 from confusekit.report.terminal import literal
 
 # A wider matrix would not fit a terminal; its errors are listed instead.

@@ -7,9 +7,9 @@ import re
 from typing import Any
 from urllib.parse import quote
 
-from confusekit.analysis.lint.results import CheckResult, Problem
-from confusekit.analysis.lint.rules import RULES
 from confusekit.errors import Position
+from confusekit.lint.results import CheckResult, Problem
+from confusekit.lint.rules import RULES
 from confusekit.report.github import repository_path
 from confusekit.report.lint import notes
 from confusekit.report.terminal import printable

@@ -3,12 +3,12 @@
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from confusekit.analysis.fixing.basis import Basis
-from confusekit.analysis.fixing.sound_alikes import SoundAlikes
-from confusekit.analysis.fixing.suggesting import Rival, Suggestion, Suggestions
 from confusekit.measures.costs import Risk
 from confusekit.report.findings import RISK_STYLES, aligned_phones, some_of
 from confusekit.report.terminal import literal
+from confusekit.rewording.basis import Basis
+from confusekit.rewording.sound_alikes import SoundAlikes
+from confusekit.rewording.suggesting import Rival, Suggestion, Suggestions
 
 _RELATIONS = {
     "same-text": "already taken by",

@@ -3,10 +3,10 @@ import pytest
 
 import confusekit
 from confusekit.acoustic import divergence as divergence_module
-from confusekit.analysis.lint.checking import check
-from confusekit.analysis.models import compile_model
-from confusekit.analysis.settings import make_scorer
+from confusekit.distances.options import make_scorer
 from confusekit.errors import InputError
+from confusekit.evaluation.models import compile_model
+from confusekit.lint.checking import check
 
 
 def hmm(**options):

@@ -13,8 +13,8 @@ from confusekit.acoustic.compiled_model import shipped_model
 from confusekit.acoustic.divergence import state_divergences
 from confusekit.acoustic.inventory import Inventory
 from confusekit.acoustic.loading import cached_model, read_model
-from confusekit.analysis.models import compile_model, inspect_model
 from confusekit.errors import InputError
+from confusekit.evaluation.models import compile_model, inspect_model
 from confusekit.files import text as text_files
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

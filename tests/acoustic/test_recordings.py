@@ -7,9 +7,9 @@ import pytest
 
 from confusekit.acoustic.audio import band_energies, read_speech
 from confusekit.acoustic.takes import find_takes
-from confusekit.analysis.recordings import analyze_recordings, sweep
+from confusekit.distances.warp import frame_matrix
 from confusekit.errors import InputError
-from confusekit.search.warp import frame_matrix
+from confusekit.evaluation.recordings import analyze_recordings, sweep
 
 soundfile = pytest.importorskip("soundfile")
 # A "word" is a tone that glides between two pitches.

@@ -3,7 +3,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from confusekit.search.warp import frame_matrix, warp_matrix
+from confusekit.distances.warp import frame_matrix, warp_matrix
 
 
 def cheapest(cells, steps, first_weight):

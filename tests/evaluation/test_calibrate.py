@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 from confusekit import InputError, distance, distance_matrix
-from confusekit.analysis.calibration import calibrate
-from confusekit.analysis.fitting import Bound, fit_weights
-from confusekit.analysis.log_confusions import tabulate
+from confusekit.distances.paths import PhraseSet
+from confusekit.distances.scorer import Scorer
+from confusekit.evaluation.calibration import calibrate
+from confusekit.evaluation.fitting import Bound, fit_weights
+from confusekit.evaluation.log_confusions import tabulate
 from confusekit.lexicon.pronouncer import Pronouncer
 from confusekit.measures import fused
 from confusekit.measures.calibration_file import FittedMeasure, default_calibration
-from confusekit.search.paths import PhraseSet
-from confusekit.search.scorer import Scorer
 
 DEFAULT = default_calibration().measures["fused"]
 RHYMES = ["at", "ad", "ap", "it", "ip", "ill", "ob", "ock", "ug", "un", "et", "ell"]

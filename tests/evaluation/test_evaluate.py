@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from confusekit.analysis.evaluation import evaluate
-from confusekit.analysis.log_confusions import MAX_ENTRIES
+from confusekit.evaluation.evaluation import evaluate
+from confusekit.evaluation.log_confusions import MAX_ENTRIES
 from confusekit.measures.registry import MEASURES
 
 COMMANDS = """\

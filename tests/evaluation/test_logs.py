@@ -1,7 +1,7 @@
 import pytest
 
 from confusekit import InputError
-from confusekit.analysis.logs import read_log
+from confusekit.evaluation.logs import read_log
 
 EXPECTED = {("lights on", "lights off"): 2, ("café", "café"): 1, ("stop", ""): 1}
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from confusekit.analysis import metrics
+from confusekit.evaluation import metrics
 
 
 @pytest.fixture(params=range(5))

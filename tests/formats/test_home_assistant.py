@@ -2,9 +2,9 @@ import random
 
 import pytest
 
+from confusekit.automata.acceptor import compile_grammar
 from confusekit.errors import InputError
-from confusekit.grammar.automaton import compile_grammar
-from confusekit.grammar.loading import load_grammar
+from confusekit.formats.loading import load_grammar
 from confusekit.grammar.matching import match_sentence
 from confusekit.grammar.tree import Slot, nodes_under
 

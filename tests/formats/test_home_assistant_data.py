@@ -13,9 +13,9 @@ from hassil import Intents, TextSlotList, recognize_all
 from hassil.parse_expression import parse_sentence
 from hassil.sample import sample_expression
 
+from confusekit.automata.acceptor import compile_grammar
 from confusekit.errors import InputError
-from confusekit.grammar.automaton import compile_grammar
-from confusekit.grammar.loading import load_grammar
+from confusekit.formats.loading import load_grammar
 from confusekit.grammar.matching import Matcher
 from confusekit.lexicon.numbers import spell_number
 from confusekit.lexicon.words import split_words

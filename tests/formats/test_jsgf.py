@@ -5,10 +5,10 @@ from itertools import islice, product
 import pocketsphinx
 import pytest
 
+from confusekit.automata.acceptor import compile_grammar
 from confusekit.errors import InputError
-from confusekit.grammar.automaton import compile_grammar
-from confusekit.grammar.formats import jsgf
-from confusekit.grammar.loading import load_grammar
+from confusekit.formats import jsgf
+from confusekit.formats.loading import load_grammar
 from confusekit.grammar.matching import match_sentence
 from confusekit.grammar.tree import Choice, nodes_under
 

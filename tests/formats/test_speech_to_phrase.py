@@ -4,8 +4,8 @@ import pytest
 import yaml
 
 from confusekit.errors import InputError
-from confusekit.grammar.formats.home_assistant import definitions
-from confusekit.grammar.loading import load_grammar
+from confusekit.formats.home_assistant import definitions
+from confusekit.formats.loading import load_grammar
 from confusekit.grammar.matching import match_sentence
 
 ENGLISH = """language: en

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from confusekit.automata.acceptor import compile_grammar
 from confusekit.errors import InputError, Position
-from confusekit.grammar.automaton import compile_grammar
-from confusekit.grammar.loading import load_grammar
+from confusekit.formats.loading import load_grammar
 from confusekit.grammar.matching import match_sentence
 from confusekit.grammar.tree import SPACE, Choice, Text, nodes_under
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from confusekit.grammar.automaton import compile_grammar
-from confusekit.grammar.loading import load_grammar
+from confusekit.automata.acceptor import compile_grammar
+from confusekit.formats.loading import load_grammar
 from confusekit.grammar.matching import match_sentence
 from confusekit.lexicon.words import split_words
 

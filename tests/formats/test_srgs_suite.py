@@ -6,7 +6,7 @@ import pytest
 from lxml import etree
 
 from confusekit.errors import InputError
-from confusekit.grammar.loading import load_grammar
+from confusekit.formats.loading import load_grammar
 from confusekit.grammar.matching import match_sentence
 
 DTMF = "a DTMF grammar has no speech"

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from confusekit.errors import InputError
-from confusekit.grammar.loading import load_grammar
+from confusekit.formats.loading import load_grammar
 from confusekit.grammar.matching import match_sentence
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from confusekit.errors import InputError
-from confusekit.grammar.loading import load_grammar
+from confusekit.formats.loading import load_grammar
 
 
 def intents(path):

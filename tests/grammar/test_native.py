@@ -5,9 +5,9 @@ import pytest
 
 import confusekit
 from confusekit import InputError
-from confusekit.grammar.automaton import compile_grammar
+from confusekit.automata.acceptor import compile_grammar
+from confusekit.formats.loading import grammar_from_dict, load_grammar
 from confusekit.grammar.context import Condition, Context, competition
-from confusekit.grammar.loading import grammar_from_dict, load_grammar
 from confusekit.grammar.matching import match_sentence
 from confusekit.grammar.sampling import sample_sentences
 

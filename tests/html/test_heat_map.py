@@ -2,8 +2,8 @@ from itertools import combinations, product
 
 import pytest
 
-from confusekit.analysis.analyzing import analyze
-from confusekit.analysis.distances import distance
+from confusekit.analysis import analyze
+from confusekit.distances.calls import distance
 
 WORDINGS = {
     "take": ["pick", "pick it up"],

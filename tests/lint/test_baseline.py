@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from confusekit.analysis.lint.baseline import DEFAULT_NAME, read_baseline, write_baseline
-from confusekit.analysis.lint.checking import check
-from confusekit.analysis.lint.ordering import in_canonical_order
-from confusekit.analysis.lint.results import Identity
+from confusekit.automata.acceptor import compile_grammar
 from confusekit.errors import InputError
-from confusekit.grammar.automaton import compile_grammar
-from confusekit.grammar.loading import load_grammar
+from confusekit.formats.loading import load_grammar
+from confusekit.lint.baseline import DEFAULT_NAME, read_baseline, write_baseline
+from confusekit.lint.checking import check
+from confusekit.lint.ordering import in_canonical_order
+from confusekit.lint.results import Identity
 
 LIGHTS = "intents:\n  light_on: [light on]\n  light_off: [light off]\n"
 EVERY_KIND = LIGHTS + '  call: ["flurbish {contact}"]\n  a: [cancel]\n  b: [cancel]\n'

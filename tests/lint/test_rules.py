@@ -5,13 +5,13 @@ from pathlib import Path
 import pytest
 
 from confusekit import distance
-from confusekit.analysis import causes
-from confusekit.analysis.lint.baseline import DEFAULT_NAME
-from confusekit.analysis.lint.checking import check
-from confusekit.analysis.lint.rules import RULES
+from confusekit.automata.pair_search import GrammarSearch
+from confusekit.confusions import causes
 from confusekit.errors import InputError
-from confusekit.grammar.loading import grammar_from_dict
-from confusekit.search.whole import GrammarSearch
+from confusekit.formats.loading import grammar_from_dict
+from confusekit.lint.baseline import DEFAULT_NAME
+from confusekit.lint.checking import check
+from confusekit.lint.rules import RULES
 
 NATO = """alfa bravo charlie delta echo foxtrot golf hotel india juliett kilo lima mike november
 oscar papa quebec romeo sierra tango uniform victor whiskey x-ray yankee zulu"""

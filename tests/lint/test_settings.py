@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from confusekit.analysis.lint.checking import check
-from confusekit.analysis.lint.settings import read_settings
-from confusekit.analysis.lint.toml_nodes import toml_nodes
 from confusekit.errors import InputError
+from confusekit.lint.checking import check
+from confusekit.lint.settings import read_settings
+from confusekit.lint.toml_nodes import toml_nodes
 
 SETTINGS = '''\
 paths = ["g.txt"]  # the "grammar" [sic]

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from confusekit import distance
-from confusekit.analysis.lint.checking import check
+from confusekit.lint.checking import check
 
 
 def words(result):

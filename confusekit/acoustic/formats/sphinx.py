@@ -19,8 +19,8 @@ from confusekit.acoustic.model import (
     require_within,
 )
 from confusekit.acoustic.tying import NONE
-from confusekit.compiled import kernel
 from confusekit.errors import InputError, Position
+from confusekit.kernels import kernel
 
 # The decoder's defaults. Training leaves unused Gaussians with a variance of 0.
 VARIANCE_FLOOR = 1e-4

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from itertools import cycle, pairwise, takewhile
 from pathlib import PurePath
 
-from confusekit.analysis.clashes import differing_spans
-from confusekit.analysis.results import Finding, HeatCell, HeatMap, Report, Sentence
+from confusekit.confusions.clashes import differing_spans
 from confusekit.errors import Position
 from confusekit.lexicon.languages import writes_spaces
 from confusekit.lexicon.words import fold
+from confusekit.results import Finding, HeatCell, HeatMap, Report, Sentence
 
 
 def title(files: Sequence[str]) -> str:

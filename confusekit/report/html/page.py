@@ -7,10 +7,10 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from confusekit.analysis.results import Report
 from confusekit.report import analysis, findings
 from confusekit.report.html import layout
 from confusekit.report.terminal import printable
+from confusekit.results import Report
 
 
 def render_html(report: Report) -> str:

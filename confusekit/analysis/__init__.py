@@ -1,1 +1,0 @@
-"""Findings, coherence, suggestions and evaluation, as frozen dataclasses."""

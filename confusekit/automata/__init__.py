@@ -1,0 +1,1 @@
+"""The acceptor, its composition with the edit transducer, and shortest paths."""

@@ -1,0 +1,1 @@
+"""Pucher et al.'s four figures, and the tables behind them."""

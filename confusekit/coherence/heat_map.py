@@ -1,0 +1,71 @@
+"""The distance between every two of the interpretations that are most at risk."""
+
+from collections.abc import Iterable
+from itertools import combinations
+from math import inf, isqrt
+
+from confusekit.coherence.classes import Classes, Groups, phrase_pair
+from confusekit.confusions.clashes import Clash
+from confusekit.grammar.model import Interpretation
+from confusekit.lexicon.words import Words
+from confusekit.results import HeatCell, HeatMap, Meaning
+
+MAX_INTERPRETATIONS = 60
+PAIRS_A_CELL = 3
+
+
+def heat_map(classes: Classes, worst_first: Iterable[Clash], top: int) -> HeatMap:
+    """Of a large grammar, it compares the sentences of the clashes and a sample of others."""
+    size = min(max(isqrt(3 * top), 2), MAX_INTERPRETATIONS)
+    said = _sentences_at_risk(worst_first, size)
+    meanings = [Meaning(meaning.intent, dict(meaning.slots)) for meaning in said]
+    sentences = list(said.values())
+    groups: Groups = classes
+    if classes.sampled:
+        drawn = map(classes.draw, meanings)
+        groups = Groups(
+            classes.study, {words for some in (*sentences, *drawn) for words in some}, said
+        )
+    numbers = [groups.meanings.index(meaning) for meaning in meanings]
+
+    least = {
+        frozenset((a, b)): distance
+        for a, b in combinations(range(len(numbers)), 2)
+        for _, _, distance in groups.closest_between(numbers[a], numbers[b], 1)
+    }
+    order = _close_together(len(numbers), least)
+    cells = []
+    for (row, a), (column, b) in combinations(enumerate(order), 2):
+        if pairs := groups.closest_between(numbers[a], numbers[b], PAIRS_A_CELL):
+            risk = classes.study.scorer.risk(*pairs[0][:2])
+            cells.append(HeatCell(row, column, risk, tuple(phrase_pair(*pair) for pair in pairs)))
+    return HeatMap(
+        tuple(meanings[n] for n in order),
+        tuple(" ".join(sentences[n][0]) for n in order),
+        tuple(cells),
+    )
+
+
+def _sentences_at_risk(clashes: Iterable[Clash], size: int) -> dict[Interpretation, list[Words]]:
+    said: dict[Interpretation, list[Words]] = {}
+    # Two commands in a row are no interpretation.
+    for sides in ((clash.a, *clash.b) for clash in clashes if len(clash.b) == 1):
+        fits = len(said.keys() | {side.reading.interpretation for side in sides}) <= size
+        for words, reading in sides:
+            if fits or reading.interpretation in said:
+                said.setdefault(reading.interpretation, []).append(words)
+    return said
+
+
+def _close_together(count: int, distances: dict[frozenset[int], float]) -> list[int]:
+    """Prim's order, which puts groups of close items in blocks along the diagonal."""
+    order = []
+    reach = dict.fromkeys(range(count), inf)
+    while reach:
+        order.append(nearest := min(reach, key=reach.__getitem__))
+        reach = {
+            other: min(distance, distances.get(frozenset((nearest, other)), inf))
+            for other, distance in reach.items()
+            if other != nearest
+        }
+    return order

@@ -1,0 +1,1 @@
+"""The stages from candidate pairs to ranked findings."""

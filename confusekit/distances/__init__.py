@@ -1,0 +1,1 @@
+"""Phrases against phrases: lanes, lattices and DTW."""

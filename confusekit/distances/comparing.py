@@ -1,0 +1,76 @@
+"""One pair of phrases under every measure."""
+
+from dataclasses import dataclass
+from typing import Unpack
+
+from confusekit.distances.edits import AlignedPhones
+from confusekit.distances.options import ScoringOptions, scorers_for
+from confusekit.distances.scorer import Scorer
+from confusekit.lexicon.words import split_words
+from confusekit.measures.costs import EditMeasure, Risk
+
+
+@dataclass(frozen=True)
+class PronouncedWord:
+    word: str
+    pronunciations: tuple[str, ...]
+    source: str
+    guessed: bool
+
+
+@dataclass(frozen=True)
+class Measured:
+    """`a_heard_as_b` and `b_heard_as_a` are the two directions; `distance` is their mean."""
+
+    measure: str
+    description: str
+    distance: float
+    a_heard_as_b: float
+    b_heard_as_a: float
+    risk: Risk
+    # The costs are those of `a` heard as `b`. A measure that aligns states has none.
+    alignment: tuple[AlignedPhones, ...]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    a: str
+    b: str
+    language: str
+    homophones: bool
+    words: tuple[PronouncedWord, ...]
+    measures: tuple[Measured, ...]
+    pronunciation_sources: tuple[str, ...]
+
+
+def compare(a: str, b: str, **options: Unpack[ScoringOptions]) -> Comparison:
+    """Explain a pair under `measure`, or without one under all."""
+    scorers = scorers_for(options)
+    first = scorers[0]
+    homophones = first.are_homophones(a, b)
+    entries = first.pronouncer.entries(list(dict.fromkeys(split_words(a) + split_words(b))))
+    return Comparison(
+        a,
+        b,
+        first.pronouncer.language,
+        homophones,
+        tuple(
+            PronouncedWord(e.word, tuple(map(" ".join, e.pronunciations)), e.source, e.guessed)
+            for e in entries
+        ),
+        tuple(_measured(scorer, a, b) for scorer in scorers),
+        first.pronouncer.sources(),
+    )
+
+
+def _measured(scorer: Scorer, a: str, b: str) -> Measured:
+    measure = scorer.measure
+    return Measured(
+        measure.name,
+        measure.description,
+        scorer.distance(a, b),
+        scorer.distance(a, b, directed=True),
+        scorer.distance(b, a, directed=True),
+        scorer.risk(a, b),
+        tuple(scorer.align(a, b)) if isinstance(measure, EditMeasure) else (),
+    )

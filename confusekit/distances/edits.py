@@ -1,0 +1,207 @@
+"""Distances under an edit measure: in lanes where the job is large, else on lattices."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from confusekit.distances.lane_kernels import Floats
+from confusekit.distances.lanes import LaneSearch
+from confusekit.distances.lattices import (
+    SOUND,
+    WORD,
+    lattice,
+    lattice_cost,
+    lattice_matrix,
+    lattice_path,
+)
+from confusekit.distances.sounds import (
+    IMPOSSIBLE,
+    Alphabet,
+    Ints,
+    Strings,
+    lengths_of,
+    offsets,
+    spans,
+)
+from confusekit.lexicon.pronouncer import Pronouncer
+from confusekit.lexicon.words import Words, is_opaque
+from confusekit.measures.costs import EditMeasure
+
+# A phrase with more pronunciations stays a lattice.
+MAX_SPELLED_OUT = 64
+# Below this many pairs of words the lanes do not repay their compilation.
+_SMALL_JOB = 300_000
+# A cell on a lattice costs about as much as this many in lanes.
+_LANE_GAIN = 12
+
+
+class AlignedPhones(NamedTuple):
+    """One column of an alignment. A side is `None` at a gap; words count from 0."""
+
+    a: str | None
+    b: str | None
+    cost: float
+    a_word: int | None
+    b_word: int | None
+
+
+class _SpelledOut(NamedTuple):
+    """The pronunciations of the phrases `plain`, and the phrases that stay lattices."""
+
+    strings: Strings
+    plain: Ints
+    rest: Ints
+
+
+class EditDistances:
+    """From what is said to what is heard."""
+
+    def __init__(self, pronouncer: Pronouncer, measure: EditMeasure, workers: int | None) -> None:
+        self.measure, self.workers = measure, workers
+        self.alphabet = Alphabet(pronouncer, measure)
+        self._word = lru_cache(2**16)(self.alphabet.encode_word)
+        self._lattice = lru_cache(2**14)(self._make_lattice)
+
+    def distance(self, said: Words, heard: Words) -> float:
+        lattices = self._lattice(said), self._lattice(heard)
+        return lattice_cost(*lattices, self.alphabet.table()) / self.measure.scale
+
+    def align(self, said: Words, heard: Words) -> list[AlignedPhones]:
+        left, right = self._lattice(said), self._lattice(heard)
+        columns = [
+            AlignedPhones(
+                None if a is None else self.alphabet.phone(a[SOUND]),
+                None if b is None else self.alphabet.phone(b[SOUND]),
+                int(cost) / self.measure.scale if cost < IMPOSSIBLE else np.inf,
+                None if a is None else a[WORD],
+                None if b is None else b[WORD],
+            )
+            for a, b, cost in lattice_path(left, right, self.alphabet.table())
+        ]
+        return _with_gaps_paired(columns)
+
+    def is_small(self, said: Sequence[Words], heard: Sequence[Words]) -> bool:
+        return sum(map(len, said)) * sum(map(len, heard)) <= _SMALL_JOB
+
+    def matrix(
+        self, said: Sequence[Words], heard: Sequence[Words], dtype: DTypeLike
+    ) -> NDArray[Any]:
+        if self.is_small(said, heard):
+            return self._on_lattices(said, heard).astype(dtype)
+        rows, columns = self._spell_both(said, heard)
+        pairs = len(rows.strings.starts) * len(columns.strings.starts)
+        if not 0 < pairs <= _LANE_GAIN * len(rows.plain) * len(columns.plain):
+            return self._on_lattices(said, heard).astype(dtype)
+        out = np.empty((len(said), len(columns.plain)), dtype)
+        targets = columns.strings
+        if len(columns.rest):
+            targets = targets._replace(owners=np.searchsorted(columns.plain, targets.owners))
+        self._lanes(rows.strings, targets).fill(out, self.measure.scale)
+        if len(columns.rest):
+            out, narrow = np.empty((len(said), len(heard)), dtype), out
+            out[:, columns.plain] = narrow
+            out[:, columns.rest] = self._on_lattices(said, [heard[c] for c in columns.rest])
+        if len(rows.rest):
+            out[rows.rest] = self._on_lattices([said[r] for r in rows.rest], heard)
+        return out
+
+    def nearest(
+        self, said: Sequence[Words], heard: Sequence[Words], k: int, limit: float
+    ) -> tuple[Ints, Floats] | None:
+        """The `k` nearest within `limit`, then -1 and infinity. `None` if lanes do not suit."""
+        rows, columns = self._spell_both(said, heard)
+        if len(rows.rest) * 2 >= len(said) or len(columns.rest) * 2 >= len(heard):
+            return None
+        scale = self.measure.scale
+        costs, owners = np.full((len(said), k), limit * scale + 1e-6), np.full((len(said), k), -1)
+        self._lanes(rows.strings, columns.strings).improve(costs, owners, skip_self=said is heard)
+        distances = np.where(owners < 0, np.inf, costs / scale)
+        for row_numbers, column_numbers in (
+            (rows.plain, columns.rest),
+            (rows.rest, np.arange(len(heard))),
+        ):
+            parts = -(-len(row_numbers) * len(column_numbers) // 2_000_000)
+            for part in np.array_split(row_numbers, parts) if parts else ():
+                more = self._on_lattices(
+                    [said[r] for r in part], [heard[c] for c in column_numbers]
+                )
+                more[(more > limit) | ((part[:, None] == column_numbers) & (said is heard))] = (
+                    np.inf
+                )
+                more = np.hstack([distances[part], more])
+                whose = np.hstack([owners[part], np.tile(column_numbers, (len(part), 1))])
+                order = np.lexsort((whose, more))[:, :k]
+                distances[part] = np.take_along_axis(more, order, 1)
+                owners[part] = np.take_along_axis(whose, order, 1)
+        return np.where(np.isinf(distances), -1, owners), distances
+
+    def _make_lattice(self, words: Words) -> Ints:
+        return lattice([self._word(word) for word in words], self.measure.divides_by_length)
+
+    def _on_lattices(self, said: Sequence[Words], heard: Sequence[Words]) -> Floats:
+        lefts = list(map(self._lattice, said))
+        rights = (
+            None if said is heard and self.measure.symmetric else list(map(self._lattice, heard))
+        )
+        return (
+            lattice_matrix(lefts, rights, self.alphabet.table(), self.workers) / self.measure.scale
+        )
+
+    def _lanes(self, queries: Strings, targets: Strings) -> LaneSearch:
+        return LaneSearch(
+            queries, targets, self.alphabet.table(), self.measure.divides_by_length, self.workers
+        )
+
+    def _spell_both(
+        self, said: Sequence[Words], heard: Sequence[Words]
+    ) -> tuple[_SpelledOut, _SpelledOut]:
+        rows = self._spell_out(said)
+        return rows, rows if said is heard else self._spell_out(heard)
+
+    def _spell_out(self, phrases: Sequence[Words]) -> _SpelledOut:
+        words = list(chain.from_iterable(phrases))
+        numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
+        variants = self.alphabet.encode(list(numbers))
+        word_numbers = np.fromiter(map(numbers.__getitem__, words), np.int64, len(words))
+        variant_counts = np.bincount(variants.owners)
+        counts, first_variants = variant_counts[word_numbers], offsets(variant_counts)[word_numbers]
+        opaque = np.fromiter(map(is_opaque, numbers), np.bool_, len(numbers))[word_numbers]
+        sizes = lengths_of(phrases)
+        firsts = offsets(sizes)
+        totals = np.multiply.reduceat(np.where(opaque, np.inf, counts), firsts)
+        plain = np.flatnonzero(totals <= MAX_SPELLED_OUT)
+
+        # A pronunciation's number within its phrase, digit by digit, picks each word's variant.
+        totals = totals[plain].astype(np.int64)
+        owners = np.repeat(plain, totals)
+        digits, string_sizes = spans(0 * totals, totals), sizes[owners]
+        places, pieces = offsets(string_sizes), np.empty(string_sizes.sum(), np.int64)
+        for index in reversed(range(string_sizes.max(initial=0))):
+            has = np.flatnonzero(string_sizes > index)
+            word = firsts[owners[has]] + index
+            digits[has], choice = np.divmod(digits[has], counts[word])
+            pieces[places[has] + index] = first_variants[word] + choice
+        sounds = variants.sounds[spans(variants.starts[pieces], variants.lengths[pieces])]
+        lengths = np.add.reduceat(variants.lengths[pieces], places)
+        strings = Strings(sounds, offsets(lengths), lengths, owners)
+        return _SpelledOut(
+            strings, plain, np.setdiff1d(np.arange(len(phrases)), plain, assume_unique=True)
+        )
+
+
+def _with_gaps_paired(columns: list[AlignedPhones]) -> list[AlignedPhones]:
+    """A phone dropped beside one added reads as one replaced, at the cost of both."""
+    paired: list[AlignedPhones] = []
+    for column in columns:
+        last = paired[-1] if paired else column
+        dropped, added = (last, column) if last.b is None else (column, last)
+        if dropped.b is None and added.a is None:
+            cost = dropped.cost + added.cost
+            paired[-1] = AlignedPhones(dropped.a, added.b, cost, dropped.a_word, added.b_word)
+        else:
+            paired.append(column)
+    return paired

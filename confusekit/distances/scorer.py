@@ -1,0 +1,197 @@
+"""Distances between phrases, whatever the measure."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from confusekit.distances.edits import AlignedPhones, EditDistances
+from confusekit.distances.lane_kernels import Floats
+from confusekit.distances.sounds import Ints
+from confusekit.distances.states import StateDistances
+from confusekit.errors import InputError
+from confusekit.kernels import thread_count
+from confusekit.lexicon.pronouncer import Pronouncer
+from confusekit.lexicon.words import MAX_PHRASE_WORDS, Words, split_words
+from confusekit.measures.costs import EditMeasure, Measure, Risk
+from confusekit.measures.options import MeasureOptions
+from confusekit.measures.registry import load_measure
+
+# Text, or its words if they are already split and folded.
+Phrase: TypeAlias = str | Words
+
+_BLOCK_CELLS = 8_000_000
+_MOST_KEPT_IN_LANES = 256
+_ALL_PAIRS_AT_ONCE = 500
+# Two routes to one distance differ only in the last bits.
+_DIGITS = 9
+
+
+class Pair(NamedTuple):
+    first: int
+    second: int
+    distance: float
+
+
+class Scorer:
+    """An unordered pair gets the mean of both directions; the closest pronunciations count."""
+
+    def __init__(
+        self, pronouncer: Pronouncer, measure: Measure, workers: int | None = None
+    ) -> None:
+        self.pronouncer, self.measure, self.workers = pronouncer, measure, thread_count(workers)
+        self._directed = (
+            EditDistances(pronouncer, measure, workers)
+            if isinstance(measure, EditMeasure)
+            else StateDistances(pronouncer, measure, workers)
+        )
+
+    @cached_property
+    def edits(self) -> EditDistances:
+        """The measure's own edits, or for one without any, those of the default measure."""
+        if isinstance(self._directed, EditDistances):
+            return self._directed
+        return self.additive.edits
+
+    @cached_property
+    def additive(self) -> "Scorer":
+        """This scorer if its distances are shortest paths, else the default one."""
+        if self.measure.additive:
+            return self
+        measure = load_measure(None, MeasureOptions(), self.pronouncer.language)
+        return Scorer(self.pronouncer, measure, self.workers)
+
+    def distance(self, a: Phrase, b: Phrase, directed: bool = False) -> float:
+        said, heard = _words(a), _words(b)
+        there = self._directed.distance(said, heard)
+        if not (directed or self.measure.symmetric):
+            there = (there + self._directed.distance(heard, said)) / 2
+        return round(there, _DIGITS)
+
+    def align(self, a: Phrase, b: Phrase) -> list[AlignedPhones]:
+        return self.edits.align(_words(a), _words(b))
+
+    def are_homophones(self, a: Phrase, b: Phrase) -> bool:
+        return self.additive.distance(a, b) == 0
+
+    def risk(self, a: Phrase, b: Phrase) -> Risk:
+        return (
+            "high"
+            if self.are_homophones(a, b)
+            else self.measure.thresholds.risk(self.distance(a, b))
+        )
+
+    def matrix(
+        self,
+        phrases: Iterable[Phrase],
+        others: Iterable[Phrase] | None = None,
+        directed: bool = False,
+        dtype: DTypeLike = np.float64,
+    ) -> NDArray[Any]:
+        said = _all_words(phrases)
+        heard = said if others is None else _all_words(others)
+        if not said or not heard:
+            return np.zeros((len(said), len(heard)), dtype)
+        out = self._directed.matrix(said, heard, dtype)
+        if not (directed or self.measure.symmetric):
+            out += (out if others is None else self._directed.matrix(heard, said, dtype)).T
+            out /= 2
+        return out.round(_DIGITS, out) if out.dtype == np.float64 else out
+
+    def nearest(
+        self,
+        phrases: Iterable[Phrase],
+        k: int = 1,
+        others: Iterable[Phrase] | None = None,
+        limit: float = np.inf,
+    ) -> tuple[Ints, Floats]:
+        """Homophones first, then by distance, then by index. Past `limit` stand -1 and infinity."""
+        said = _all_words(phrases)
+        heard = said if others is None else _all_words(others)
+        available = len(heard) - (others is None)
+        if not 1 <= k <= available:
+            raise InputError(f"k is {k}, but a phrase has {max(available, 0)} others to be near to")
+        edits = self._directed
+        if isinstance(edits, EditDistances) and self.measure.symmetric:
+            suits_lanes = k <= _MOST_KEPT_IN_LANES and not edits.is_small(said, heard)
+            if suits_lanes and (found := edits.nearest(said, heard, k, limit)):
+                return found[0], found[1].round(_DIGITS)
+        indices, distances = np.empty((len(said), k), np.int64), np.empty((len(said), k))
+        step = max(1, _BLOCK_CELLS // len(heard))
+        for start in range(0, len(said), step):
+            rows = slice(start, start + step)
+            some, rivals = said[rows], None if others is None and len(said) <= step else heard
+            scores = self.matrix(some, rivals)
+            if others is None:
+                np.fill_diagonal(scores[:, start:], np.inf)
+            if limit < np.inf:
+                scores[scores > limit] = np.inf
+            ranks = scores
+            if not self.measure.symmetric:
+                alike = np.flatnonzero(self.additive.matrix(some, rivals, dtype=np.float32) == 0)
+                ranks = scores.copy()
+                ranks.flat[alike[scores.flat[alike] < np.inf]] = -1
+            indices[rows] = smallest(ranks, k)
+            distances[rows] = np.take_along_axis(scores, indices[rows], 1)
+        return np.where(np.isinf(distances), -1, indices), distances
+
+    def pairs_by_distance(self, phrases: Sequence[Words], limit: float = np.inf) -> Iterator[Pair]:
+        """Unordered pairs within `limit`: homophones, then the closest. The work follows demand."""
+        homophones: set[tuple[int, int]] = set()
+        if not self.measure.symmetric:
+            for first, second, _ in self.additive.pairs_by_distance(phrases, 0):
+                homophones.add((first, second))
+                yield Pair(first, second, self.distance(phrases[first], phrases[second]))
+        k, done, reach = len(phrases), -1.0, np.inf
+        if not (isinstance(self._directed, EditDistances) and self.measure.symmetric):
+            k = max(1, _BLOCK_CELLS // max(k, 1))
+        elif len(phrases) > _ALL_PAIRS_AT_ONCE:
+            # In lanes, a short reach spares most of the work.
+            k, reach = 8, self.measure.thresholds.high / 2 + 0.01
+        while done < limit and len(phrases) > 1:
+            k = min(k, len(phrases) - 1)
+            seconds, distances = self.nearest(phrases, k, limit=min(limit, reach))
+            firsts = np.broadcast_to(np.arange(len(phrases))[:, None], seconds.shape)
+            # Below the least of the last entries, no list has been cut short.
+            cut = distances[:, -1].min() - 10.0**-_DIGITS / 2 if k < len(phrases) - 1 else np.inf
+            new = (firsts < seconds) & (distances > done) & (distances <= min(cut, reach))
+            order = np.argsort(distances[new], kind="stable")
+            columns = (column[new][order].tolist() for column in (firsts, seconds, distances))
+            yield from (pair for pair in map(Pair, *columns) if pair[:2] not in homophones)
+            done = max(done, min(cut, reach))
+            if cut < reach:
+                k *= 4
+            else:
+                reach = reach * 2 if reach < 2 * self.measure.thresholds.medium else np.inf
+
+
+def _words(phrase: Phrase) -> Words:
+    words = split_words(phrase) if isinstance(phrase, str) else phrase
+    if not words:
+        raise InputError(f"{phrase!r} has nothing to pronounce")
+    if len(words) > MAX_PHRASE_WORDS:
+        raise InputError(
+            f"a phrase of {len(words):,} words is over the limit of {MAX_PHRASE_WORDS}"
+        )
+    return words
+
+
+def _all_words(phrases: Iterable[Phrase]) -> list[Words]:
+    if isinstance(phrases, str):
+        raise TypeError("expected a list of phrases, not one string")
+    return list(map(_words, phrases))
+
+
+def smallest(scores: Floats, k: int) -> Ints:
+    """Each row's `k` least entries in order, ties going to the lower index."""
+    if k == 1:
+        return np.asarray(scores.argmin(axis=1, keepdims=True), np.int64)
+    if k * 4 > scores.shape[1]:
+        return np.argsort(scores, axis=1, kind="stable")[:, :k]
+    last = np.partition(scores, k - 1, axis=1)[:, k - 1 : k]
+    rows, columns = np.nonzero(scores <= last)
+    order = np.lexsort((scores[rows, columns], rows))
+    places: Ints = np.searchsorted(rows, np.arange(len(scores)))[:, None] + np.arange(k)
+    return columns[order][places]

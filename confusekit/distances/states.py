@@ -1,0 +1,72 @@
+"""Distances under a measure that warps sequences of states."""
+
+from collections.abc import Sequence
+from itertools import chain, combinations, islice, product
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from confusekit.distances.sounds import lengths_of, offsets
+from confusekit.distances.warp import warp_matrix
+from confusekit.lexicon.pronouncer import Pronouncer
+from confusekit.lexicon.words import Words, is_opaque
+from confusekit.measures.costs import Phones, WarpMeasure
+
+# States depend on their neighbours, so each pronunciation of a phrase is warped by itself.
+MAX_PRONUNCIATIONS = 16
+
+
+class StateDistances:
+    """From what is said to what is heard."""
+
+    def __init__(self, pronouncer: Pronouncer, measure: WarpMeasure, workers: int | None) -> None:
+        self.pronouncer, self.measure, self.workers = pronouncer, measure, workers
+
+    def distance(self, said: Words, heard: Words) -> float:
+        return float(self.matrix([said], [heard], np.float64)[0, 0])
+
+    def matrix(
+        self, said: Sequence[Words], heard: Sequence[Words], dtype: DTypeLike
+    ) -> NDArray[Any]:
+        phrases = said if said is heard else [*said, *heard]
+        utterances = [self._utterances(words) for words in phrases]
+        counts = lengths_of(utterances)
+        first_heard = len(phrases) - len(heard)
+        rows, columns = np.flatnonzero(counts[: len(said)]), np.flatnonzero(counts[first_heard:])
+        out = np.full((len(said), len(heard)), np.inf, dtype)
+        if len(rows) and len(columns):
+            sequences, local = self.measure.costs(list(chain.from_iterable(utterances)))
+            queries, targets = (
+                sequences[: counts[: len(said)].sum()],
+                sequences[counts[:first_heard].sum() :],
+            )
+            costs = warp_matrix(queries, targets, local, self.workers)
+            costs = np.minimum.reduceat(costs, offsets(counts[rows]), axis=0)
+            out[np.ix_(rows, columns)] = np.minimum.reduceat(
+                costs, offsets(counts[first_heard + columns]), axis=1
+            )
+        # An opaque word has no states; phrases are comparable if they have the same ones.
+        kinds: dict[Words, int] = {}
+        kind = np.array(
+            [kinds.setdefault(tuple(filter(is_opaque, words)), len(kinds)) for words in phrases]
+        )
+        out[np.ix_(counts[: len(said)] == 0, counts[first_heard:] == 0)] = 0
+        if len(kinds) > 1:
+            out[kind[: len(said), None] != kind[first_heard:]] = np.inf
+        return out
+
+    def _utterances(self, words: Words) -> list[list[Phones]]:
+        """First those in which the fewest words depart from their first pronunciation."""
+        entries = self.pronouncer.entries([word for word in words if not is_opaque(word)])
+        variants = [entry.pronunciations for entry in entries]
+        varying = [index for index, ways in enumerate(variants) if len(ways) > 1]
+        utterances = (
+            list(utterance)
+            for size in range(len(varying) + 1)
+            for chosen in combinations(varying, size)
+            for utterance in product(
+                *(ways[1:] if i in chosen else ways[:1] for i, ways in enumerate(variants))
+            )
+        )
+        return list(islice(utterances, MAX_PRONUNCIATIONS)) if variants else []

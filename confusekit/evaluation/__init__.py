@@ -1,0 +1,1 @@
+"""Logs, recordings and models as evidence, and calibration on them."""

@@ -1,0 +1,66 @@
+"""How the words of phrases or of a grammar are pronounced, and by which source."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from confusekit.automata.acceptor import compile_grammar
+from confusekit.distances.options import make_pronouncer
+from confusekit.errors import InputError
+from confusekit.files.project import files_under
+from confusekit.formats.loading import FORMATS, PathLike, Paths, Slots, is_built_in, load_grammar
+from confusekit.grammar.model import Grammar
+from confusekit.lexicon.entries import Entry
+from confusekit.lexicon.words import split_words
+
+
+@dataclass(frozen=True)
+class Pronunciations:
+    language: str
+    sources: tuple[str, ...]
+    words: tuple[Entry, ...]
+
+
+def pronounce(
+    subject: Grammar | PathLike | Iterable[PathLike],
+    *,
+    language: str | None = None,
+    lexicon: Paths | None = None,
+    slots: Slots = None,
+    context: Iterable[str] = (),
+    guessed_only: bool = False,
+) -> Pronunciations:
+    """Pronounce each word of a grammar, of grammar files, or of words and phrases.
+
+    A string is a path if it exists, ends as a grammar file does, or starts in an existing folder.
+    A plain word stays a word beside a file of that name, or a folder without a grammar in it.
+    """
+    grammar = subject if isinstance(subject, Grammar) else None
+    words: list[str] = []
+    if not isinstance(subject, Grammar):
+        items = [subject] if isinstance(subject, str | os.PathLike) else list(subject)
+        if paths := [item for item in items if is_built_in(Path(item)) or _is_path(item)]:
+            grammar = load_grammar(paths, language=language, slots=slots, context=context)
+        words = [word for item in items if item not in paths for word in split_words(str(item))]
+    if grammar is not None:
+        words += compile_grammar(grammar).vocabulary()
+    elif not words:
+        raise InputError("there is no word to pronounce")
+    pronouncer = make_pronouncer(grammar, language, lexicon)
+    entries = pronouncer.entries(list(dict.fromkeys(words)))
+    shown = tuple(entry for entry in entries if entry.guessed or not guessed_only)
+    return Pronunciations(pronouncer.language, pronouncer.sources(), shown)
+
+
+def _is_path(item: PathLike) -> bool:
+    if not isinstance(item, str):
+        return True
+    # os.path, unlike Path, answers no for a phrase that is too long to be a file name.
+    if item.isalnum():
+        return os.path.isdir(item) and any(map(_has_suffix, files_under(Path(item))))  # noqa: PTH112
+    return _has_suffix(Path(item)) or any(map(os.path.exists, (item, os.path.dirname(item))))  # noqa: PTH120
+
+
+def _has_suffix(path: Path) -> bool:
+    return any(path.suffix.lower() in known.suffixes for known in FORMATS)

@@ -1,0 +1,258 @@
+"""Ranks wordings for a new or renamed command by their distance from all that competes."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from math import inf
+from typing import NamedTuple, Unpack
+
+import numpy as np
+
+from confusekit.arguments import several
+from confusekit.automata.acceptor import Outcome, Reading
+from confusekit.automata.nearest import ClosestSearch, Walk
+from confusekit.automata.phrase_costs import Probe
+from confusekit.compiled_grammar import Progress, Study
+from confusekit.confusions.clashes import Said, differing_spans
+from confusekit.confusions.findings import Describer
+from confusekit.distances.edits import AlignedPhones
+from confusekit.distances.options import ScoringOptions
+from confusekit.errors import InputError
+from confusekit.files.nodes import unknown
+from confusekit.formats.loading import Paths, Slots
+from confusekit.grammar import tree
+from confusekit.grammar.context import Condition, Context
+from confusekit.grammar.model import Grammar, Interpretation
+from confusekit.lexicon.words import Words, split_words
+from confusekit.measures.costs import Risk
+from confusekit.results import Kind, Sentence
+from confusekit.rewording.basis import Basis, basis_of
+from confusekit.rewording.proposals import Proposals
+
+DEFAULT_RIVALS = 3
+# A grammar of up to this many sentences is listed, which is exact under every measure.
+MAX_LISTED = 2000
+# Meanings that the default measure proposes to one that the search cannot use.
+_RERANKED = 200
+# Less than any two distances differ by.
+_STEP = 1e-5
+
+
+@dataclass(frozen=True)
+class Rival:
+    """A sentence of the grammar that `said` may be taken for. `said` is side `a` of the phones."""
+
+    said: str
+    sentence: Sentence
+    kind: Kind
+    distance: float
+    risk: Risk
+    alignment: tuple[AlignedPhones, ...]
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """`distance` and `risk` are those of the nearest rival. Without a rival it is `None`."""
+
+    text: str
+    distance: float | None
+    risk: Risk
+    rivals: tuple[Rival, ...]
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    """The safest candidate comes first."""
+
+    candidates: tuple[Suggestion, ...]
+    replaced: tuple[str, ...]
+    exact: bool
+    basis: Basis
+
+
+class _Found(NamedTuple):
+    said: Words
+    parts: tuple[Said, ...]
+
+    @property
+    def heard(self) -> Words:
+        return tuple(word for part in self.parts for word in part.words)
+
+
+def suggest(
+    source: Grammar | Paths,
+    phrases: Iterable[str],
+    /,
+    *,
+    replace: Iterable[str] = (),
+    state: Iterable[str] = (),
+    top: int = DEFAULT_RIVALS,
+    slots: Slots = None,
+    context: Iterable[str] = (),
+    progress: Progress | None = None,
+    **options: Unpack[ScoringOptions],
+) -> Suggestions:
+    """Rank phrases or templates, each with its `top` nearest meanings in the grammar.
+
+    `replace` names the intents or sentences that the phrases are for, which are then no rivals. The
+    phrases are active in each `state`, else where the replaced commands are, else everywhere.
+    """
+    texts = several(phrases)
+    if not texts:
+        raise InputError("give at least one phrase to try")
+    if top < 1:
+        raise InputError(f"top must be at least 1, not {top}")
+    study = Study(source, slots, context, progress, **options)
+    with tree.nesting_limit(study.grammar.commands[0].position):
+        field = _Field(study, several(replace), several(state))
+        proposals = Proposals(study)
+        sentences = list(map(proposals.sentences, texts))
+        ranked = []
+        for number, (text, ways) in enumerate(zip(texts, sentences, strict=True)):
+            study.progress("searching", 0.3 + 0.7 * number / len(texts))
+            ranked.append(_suggestion(text, field.rivals(ways, top)))
+    ranked.sort(key=lambda s: _closeness(s.rivals[0]) if s.rivals else (True, inf), reverse=True)
+    basis = basis_of(study.scorer, (way for ways in sentences for way in ways), study.grammar.notes)
+    exact = field.is_listed or study.scorer.measure.additive
+    return Suggestions(tuple(ranked), field.replaced, exact, basis)
+
+
+def _suggestion(text: str, rivals: tuple[Rival, ...]) -> Suggestion:
+    if not rivals:
+        return Suggestion(text, None, "low", ())
+    return Suggestion(text, rivals[0].distance, rivals[0].risk, rivals)
+
+
+def _closeness(rival: Rival) -> tuple[bool, float]:
+    return rival.kind not in ("same-text", "homophones"), rival.distance
+
+
+class _Field:
+    """The sentences that compete with the new command."""
+
+    def __init__(self, study: Study, replace: list[str], states: list[str]) -> None:
+        self.study, self.scorer, automaton = study, study.scorer, study.automaton
+        contexts = {automaton.outcome_of(c).context: c.context for c in study.grammar.commands}
+        intents = dict.fromkeys(outcome.intent for outcome in automaton.outcomes)
+        self._intents = {name for name in replace if name in intents}
+        readings = [r for text in replace if text not in intents for r in self._read(text, intents)]
+        self._meanings = {reading.interpretation for reading in readings}
+        self.replaced = tuple(sorted({*self._intents, *map(str, self._meanings)}))
+        own = [o for o in automaton.outcomes if o.intent in self._intents]
+        own += [reading.outcome for reading in readings]
+        where = _in_states(states, contexts.values()) or {contexts[o.context] for o in own}
+        self._active = {n for n, c in contexts.items() if not where or any(map(c.meets, where))}
+        self.is_listed = study.grammar.is_phrase_list or automaton.sentence_count() <= MAX_LISTED
+        self._chains = any(outcome.leads_chain for outcome in automaton.outcomes)
+
+    def rivals(self, sentences: list[Words], top: int) -> tuple[Rival, ...]:
+        """The nearest sentence of each of the `top` nearest meanings."""
+        found = list(self._among_listed(sentences, top)) if self.is_listed else []
+        for said in sentences if self._chains or not self.is_listed else ():
+            probe = self._search.probe(said)
+            if not self.is_listed:
+                near = Walk(self._search, probe, self._is_wanted).neighbours()
+                count = top if self.scorer.measure.additive else max(top, _RERANKED)
+                rivals = (Said(n.words, n.reading) for n in near if self._is_rival(n.reading))
+                found += [_Found(said, (rival,)) for rival in _first_meanings(rivals, count)]
+            if self._chains:
+                found += self._chain(said, probe, found)
+        best: dict[tuple[Interpretation, ...], _Found] = {}
+        for entry in sorted(found, key=self._rank):
+            best.setdefault(tuple(part.reading.interpretation for part in entry.parts), entry)
+        return tuple(map(self._describe, islice(best.values(), top)))
+
+    def _read(self, text: str, intents: dict[str, None]) -> list[Reading]:
+        readings = self.study.readings(split_words(text))
+        if not readings:
+            raise InputError(unknown("intent or sentence to replace", text, intents))
+        return readings
+
+    def _is_wanted(self, outcome: Outcome) -> bool:
+        return outcome.context in self._active and outcome.intent not in self._intents
+
+    def _is_rival(self, reading: Reading) -> bool:
+        return self._is_wanted(reading.outcome) and reading.interpretation not in self._meanings
+
+    @cached_property
+    def _search(self) -> ClosestSearch:
+        return ClosestSearch(self.study.automaton, self.scorer.additive.edits.alphabet)
+
+    @cached_property
+    def _listed(self) -> list[Words]:
+        return list(self.study.automaton.sentences())
+
+    def _among_listed(self, sentences: list[Words], top: int) -> Iterator[_Found]:
+        for said in sentences:
+            distances = self.scorer.matrix([said], self._listed)[0]
+            if not self.scorer.measure.symmetric:
+                distances[self.scorer.additive.matrix([said], self._listed)[0] == 0] = -1
+            order = np.argsort(distances, kind="stable")[: np.isfinite(distances).sum()]
+            nearest = map(self._listed.__getitem__, order)
+            near = (Said(words, r) for words in nearest for r in self.study.readings(words))
+            rivals = (rival for rival in near if self._is_rival(rival.reading))
+            yield from (_Found(said, (rival,)) for rival in _first_meanings(rivals, top))
+
+    def _chain(self, said: Words, probe: Probe, found: list[_Found]) -> list[_Found]:
+        """The nearest two commands in a row, if they are a risk and nearer than all found."""
+        additive, competes = self.scorer.additive, self.study.automaton.competes
+        known = min((additive.distance(f.said, f.heard) for f in found), default=inf)
+        bound = min(known - _STEP, additive.measure.thresholds.medium)
+        chains: list[tuple[float, int, tuple[Said, Said]]] = []
+        seconds = Walk(self._search, probe, lambda o: o.ends_chain and self._is_wanted(o))
+        firsts = Walk(
+            self._search, probe, lambda o: o.leads_chain and self._is_wanted(o), seconds.from_root
+        )
+        for first in firsts.neighbours():
+            if first.distance > bound + _STEP / 2:
+                break
+            spent = first.distance - float(seconds.from_root[first.end]) / self._search.scale
+            for second in seconds.neighbours(first.end) if self._is_rival(first.reading) else ():
+                if spent + second.distance > bound + _STEP / 2:
+                    break
+                contexts = first.reading.outcome.context, second.reading.outcome.context
+                if competes[contexts] and self._is_rival(second.reading):
+                    parts = Said(first.words, first.reading), Said(second.words, second.reading)
+                    bound = round(spent + second.distance, 6)
+                    chains.append((bound, sum(p.reading.outcome.priority for p in parts), parts))
+        # Of equal chains, that of the most general commands explains the most.
+        return [_Found(said, min(chains, key=lambda chain: chain[:2])[2])] if chains else []
+
+    def _rank(self, found: _Found) -> tuple[bool, float, bool, int]:
+        said, heard = found.said, found.heard
+        differ = not self.scorer.are_homophones(said, heard)
+        priority = found.parts[0].reading.outcome.priority
+        return differ, self.scorer.distance(said, heard), said != heard, priority
+
+    def _describe(self, found: _Found) -> Rival:
+        said, heard = found.said, found.heard
+        differ, distance, *_ = self._rank(found)
+        kind: Kind = "sounds-alike" if differ else "same-text" if said == heard else "homophones"
+        spans = [right for _, right in differing_spans(said, heard)] or [(0, len(heard))]
+        return Rival(
+            " ".join(said),
+            Describer(self.study).sentence(found.parts, spans),
+            "chain" if found.parts[1:] else kind,
+            distance,
+            self.scorer.risk(said, heard),
+            tuple(self.scorer.align(said, heard)),
+        )
+
+
+def _in_states(states: list[str], contexts: Iterable[Context]) -> set[Context]:
+    cases = (case for context in contexts for case in context.cases)
+    known = sorted({value for case in cases for key, value, _ in case if key == "state"})
+    for state in states:
+        if state not in known:
+            raise InputError(unknown("state", state, known))
+    return {Context.any_of([Condition("state", state)]) for state in states}
+
+
+def _first_meanings(sentences: Iterable[Said], count: int) -> list[Said]:
+    firsts: dict[Interpretation, Said] = {}
+    for said in sentences:
+        firsts.setdefault(said.reading.interpretation, said)
+        if len(firsts) == count:
+            break
+    return list(firsts.values())

@@ -1,1 +1,0 @@
-"""The compiled kernels: all pairs, nearest, whole-grammar search and alignment."""

@@ -1,0 +1,263 @@
+"""The automaton and its search against listing every sentence of random grammars."""
+
+import random
+from itertools import permutations, product
+
+import numpy as np
+import pytest
+
+import confusekit
+from confusekit.compiled_grammar import Study
+from confusekit.confusions import causes
+from confusekit.confusions.causes import CauseSearch
+from confusekit.errors import InputError, Position
+from confusekit.formats.loading import grammar_from_dict
+from confusekit.grammar import tree
+from confusekit.grammar.context import ALWAYS, Condition, Context
+from confusekit.grammar.matching import match_sentence
+from confusekit.grammar.model import Command, Grammar, Interpretation
+from confusekit.grammar.sampling import sample_sentences
+from confusekit.grammar.tree import RECURSION_DEPTH, most_repeats
+from confusekit.lexicon.words import split_words
+
+WORDS = split_words(
+    "a an the to two on off light night eight ate phone hide side ice cream i scream in pit pick"
+)
+HERE = Position("random", 1)
+
+
+def random_grammar(seed):
+    rng = random.Random(seed)
+
+    def text():
+        return tree.Text(" ".join(rng.choices(WORDS, k=rng.choice([1, 1, 2]))))
+
+    lists = [
+        tuple(tree.Value(f"v{rng.randrange(4)}", text()) for _ in range(rng.randint(2, 3)))
+        for _ in range(2)
+    ]
+
+    def expression(depth):
+        kind = rng.randrange(12) if depth else 0
+        parts = (expression(depth - 1) for _ in range(2))
+        match kind:
+            case 2:
+                return tree.Choice(tuple(parts))
+            case 3:
+                return tree.optional(next(parts))
+            case 4 | 5:
+                return tree.Slot(rng.choice("xxy"), rng.choice(lists))
+            case 6:
+                return tree.Permutation(tuple(parts), HERE)
+            case 7:
+                return tree.Repeat(next(parts), rng.randint(0, 1), rng.choice([2, None]), HERE)
+            case 8:
+                return tree.Sequence(
+                    (
+                        tree.Slot("y", lists[0]) if seed % 2 else text(),
+                        tree.optional(tree.Text("s")),
+                    )
+                )
+            case 9:
+                return tree.Sequence(
+                    (tree.Tag(rng.choice("xy"), f"v{rng.randrange(4)}"), next(parts))
+                )
+            case 10:
+                rule = tree.Rule("r", HERE)
+                rule.body = tree.Choice((text(), tree.spaced(rng.sample([rule, text()], 2))))
+                return rule
+            case 11 if rng.random() < 0.4:
+                return tree.Opaque(rng.choice(["w", None]), HERE)
+        return text()
+
+    contexts = [ALWAYS, *(Context.any_of([Condition("state", state)]) for state in "pq")]
+    commands = tuple(
+        Command(
+            f"i{rng.randrange(3)}",
+            tree.spaced([expression(2) for _ in range(rng.randint(1, 2))]),
+            HERE,
+            (("x", "v0"),) if rng.random() < 0.15 else (),
+            rng.choice(contexts),
+        )
+        for _ in range(rng.randint(2, 4))
+    )
+    return Grammar(commands, "en-us", "random")
+
+
+def expand(node, open_rules=()):
+    """Every (text, marks) of a node."""
+
+    def joined(items):
+        for parts in product(*(expand(item, open_rules) for item in items)):
+            yield "".join(text for text, _ in parts), sum((marks for _, marks in parts), ())
+
+    match node:
+        case tree.Text():
+            yield node.text, ()
+        case tree.Tag():
+            yield "", ((node.slot, node.value),)
+        case tree.Opaque():
+            yield f" {node.word} ", ((node.slot, node.word),) if node.slot else ()
+        case tree.Sequence():
+            yield from joined(node.items)
+        case tree.Choice():
+            yield from (found for item in node.items for found in expand(item, open_rules))
+        case tree.Slot():
+            for value in node.values:
+                yield from joined([value.spoken, tree.Tag(node.name, value.value)])
+        case tree.Permutation():
+            for order in permutations(node.items):
+                yield from joined(tree.spaced(order).items)
+        case tree.Repeat():
+            for count in range(node.minimum, most_repeats(node) + 1):
+                yield from joined(tree.spaced([node.item] * count).items)
+        case tree.Rule() if open_rules.count(node) < RECURSION_DEPTH:
+            yield from expand(node.body, (*open_rules, node))
+
+
+def listed(grammar):
+    return list(
+        dict.fromkeys(
+            (
+                tuple(text.split()),
+                Interpretation.from_marks(command.intent, marks + command.fixed_slots),
+                command.context,
+            )
+            for command in grammar.commands
+            for text, marks in expand(command.body)
+            if text.strip()
+        )
+    )
+
+
+def small_studies(seeds, most=250):
+    for seed in seeds:
+        try:
+            study = Study(random_grammar(seed))
+        except InputError:
+            continue
+        if study.automaton.sentence_count() <= most:
+            yield seed, study, listed(study.grammar)
+
+
+def test_the_automaton_the_matcher_and_the_sampler_agree_with_the_tree():
+    for seed, study, rows in small_studies(range(120)):
+        meanings = {row[:2] for row in rows}
+        sentences = list(study.automaton.sentences())
+        assert sentences == sorted({words for words, _ in meanings}), seed
+        assert meanings == {(s, r.interpretation) for s in sentences for r in study.readings(s)}, (
+            seed
+        )
+        for words in sentences[:10]:
+            for reading in study.readings(words):
+                assert study.match(words, reading).interpretation == reading.interpretation, seed
+        for text, meaning in sample_sentences(study.grammar, 10, seed):
+            assert (tuple(text.split()), meaning) in meanings, seed
+            assert "{" in text or meaning in [
+                m.interpretation for m in match_sentence(study.grammar, text)
+            ], seed
+
+
+def test_no_closer_pair_exists(monkeypatch):
+    monkeypatch.setattr(causes, "LISTED_SENTENCES", 0)
+    checked = 0
+    for seed, study, rows in small_studies(range(1000, 1200)):
+        distances = study.scorer.matrix([words for words, _, _ in rows])
+        meets = {
+            pair: pair[0].meets(pair[1]) for pair in product({row[2] for row in rows}, repeat=2)
+        }
+        rivals = np.array([[a[1] != b[1] and meets[a[2], b[2]] for b in rows] for a in rows])
+        expected = distances[rivals].min(initial=np.inf)
+        found = CauseSearch(study, top=1).causes.values()
+        assert min((cause.distance for cause in found), default=np.inf) == pytest.approx(
+            expected
+        ), seed
+        checked += 0 < expected < np.inf
+    assert checked > 80
+
+
+def test_the_search_finds_each_cause_that_listing_finds(monkeypatch):
+    compared = 0
+    for seed, study, rows in small_studies(range(2000, 2120), most=150):
+        if len({words for words, _, _ in rows}) < len(rows):
+            continue  # Which example of an ambiguous text is met first is left open.
+        by_listing = CauseSearch(study, limit=2.0).causes
+        with monkeypatch.context() as patch:
+            patch.setattr(causes, "LISTED_SENTENCES", 0)
+            by_search = CauseSearch(study, limit=2.0).causes
+        found = {spans for cause in by_search.values() for spans in cause.spans}
+        for cause in by_listing.values():
+            for spans in cause.spans:
+                if all(len(span.split()) <= 1 for span in spans):
+                    assert spans in found, seed
+                    compared += 1
+        for cause in by_search.values():
+            example = cause.example.a.words, cause.example.b_words
+            assert study.scorer.distance(*example) <= cause.distance + 1e-9, seed
+    assert compared > 100
+
+
+def test_a_pair_planted_among_a_trillion_sentences_is_found():
+    colours = "(orange|purple|yellow|silver|crimson|magenta|turquoise|chocolate|vanilla|emerald)"
+    row = " ".join([colours] * 6)
+    intents = {
+        "fetch": [f"fetch {row} basket {row}", f"bring {row} pick {row}"],
+        "remove": [
+            f"eliminate {row} {row}",
+            "bring " + "yellow silver " * 3 + "pit" + " crimson" * 6,
+        ],
+    }
+    report = confusekit.analyze(grammar_from_dict({"intents": intents}), top=1)
+    assert report.grammar.sentences == 3 * 10**12 + 1
+    assert report.exact
+    assert report.findings[0].spans == ("pick", "pit")
+    assert report.findings[0].distance == confusekit.distance("pick", "pit")
+
+
+def test_the_order_of_a_repeated_slot_is_part_of_the_meaning(monkeypatch):
+    monkeypatch.setattr(causes, "LISTED_SENTENCES", 0)
+
+    def command(word, *values):
+        return Command(
+            "dial", tree.spaced([tree.Text(word), *(tree.Tag("digit", v) for v in values)]), HERE
+        )
+
+    grammar = Grammar(
+        (command("pick", "a", "b"), command("pit", "b", "a"), command("pip", "a", "b")), "en-us", ""
+    )
+    assert {f.spans for f in confusekit.analyze(grammar).findings} == {
+        ("pick", "pit"),
+        ("pip", "pit"),
+    }
+
+
+def test_a_command_that_sounds_like_two_chained_ones_is_found():
+    def commands(*texts, ends_chain=True):
+        return tuple(
+            Command(text, tree.Text(text), HERE, (), ALWAYS, True, ends_chain) for text in texts
+        )
+
+    chaining = Grammar(commands("phones hide", "phone", "side", "volume"), "en-us", "")
+    chain = next(f for f in confusekit.analyze(chaining).findings if f.kind == "chain")
+    assert (chain.a.text, chain.b.text, chain.b.intent) == (
+        "phones hide",
+        "phone side",
+        "phone + side",
+    )
+    anchored = Grammar(
+        commands("phones hide", "phone") + commands("side", ends_chain=False), "en-us", ""
+    )
+    assert "phone side" not in [f.b.text for f in confusekit.analyze(anchored).findings]
+
+
+def test_a_spent_budget_is_reported_with_the_distance_reached(monkeypatch):
+    grammar = grammar_from_dict(
+        {"slots": {"n": {"range": [1, 900]}}, "intents": {"set": ["set {n}"]}}
+    )
+    whole = confusekit.analyze(grammar, top=400)
+    monkeypatch.setattr(causes, "WORK_BUDGET", 400_000)
+    partial = confusekit.analyze(grammar, top=400)
+    assert partial.bounds.budget_exhausted
+    assert partial.bounds.distance < whole.bounds.distance
+    reached = [f.cause for f in whole.findings if f.distance <= partial.bounds.distance]
+    assert [f.cause for f in partial.findings] == reached

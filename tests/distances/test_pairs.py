@@ -1,0 +1,166 @@
+import random
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import confusekit
+from confusekit.distances import edits
+from confusekit.distances import scorer as scorer_module
+from confusekit.distances.options import make_scorer
+from confusekit.lexicon.pronouncer import Pronouncer
+from confusekit.lexicon.words import split_words
+from confusekit.measures.costs import EditCosts
+
+EDIT_MEASURES = ["fused", "plain", "articulatory", "perceptual"]
+VARYING = ["the", "a", "to", "either", "read", "twenty", "for"]
+
+
+@pytest.fixture(scope="module")
+def words():
+    return [word for word in Pronouncer("en-us").vocabulary() if word.isalpha() and len(word) < 7]
+
+
+def phrases(words, seed, count, most_words=2):
+    rng = random.Random(seed)
+    pool = rng.sample(words, count) + VARYING * (count // 20)
+    return [" ".join(rng.choices(pool, k=rng.randint(1, most_words))) for _ in range(count)]
+
+
+def on_lattices(monkeypatch, call):
+    with monkeypatch.context() as patch:
+        patch.setattr(edits, "_SMALL_JOB", 10**18)
+        return call()
+
+
+@pytest.mark.parametrize("measure", EDIT_MEASURES)
+def test_distances_equal_the_textbook_algorithm(measure, words, reference_distance):
+    scorer, some = make_scorer(measure=measure), phrases(words, 1, 40, 3)
+    matrix = scorer.matrix(some)
+    for a, b in zip(range(40), random.Random(2).choices(range(40), k=40), strict=True):
+        expected = reference_distance(scorer, some[a], some[b])
+        assert scorer.distance(some[a], some[b]) == pytest.approx(expected, abs=1e-4)
+        assert matrix[a, b] == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("measure", EDIT_MEASURES)
+@pytest.mark.parametrize("spelled_out", [2, 64])
+def test_lanes_equal_lattices(measure, spelled_out, words, monkeypatch):
+    monkeypatch.setattr(edits, "_SMALL_JOB", 0)
+    monkeypatch.setattr(edits, "MAX_SPELLED_OUT", spelled_out)
+    scorer = make_scorer(measure=measure, workers=3)
+    some = [split_words(phrase) for phrase in phrases(words, 3, 700)] + [
+        ("{*}", "on"),
+        ("{*}", "off"),
+    ]
+    for others in (None, some[150:]):
+        expected = on_lattices(monkeypatch, lambda others=others: scorer.matrix(some, others))
+        np.testing.assert_allclose(scorer.matrix(some, others), expected, atol=1e-8)
+        for k, limit in ((1, np.inf), (7, np.inf), (5, np.quantile(expected, 0.01))):
+            call = lambda: scorer.nearest(some, k, others, limit)  # noqa: B023, E731
+            for found, wanted in zip(call(), on_lattices(monkeypatch, call), strict=True):
+                np.testing.assert_allclose(found, wanted, atol=1e-8)
+
+
+def test_nearest_is_the_sorted_matrix_without_self(words):
+    some = phrases(words, 4, 900, 1)
+    matrix = make_scorer().matrix(some)
+    np.fill_diagonal(matrix, np.inf)
+    for workers in (1, 2):
+        indices, distances = confusekit.nearest(some, k=3, workers=workers)
+        assert indices.tolist() == np.argsort(matrix, kind="stable")[:, :3].tolist()
+        assert distances.tolist() == np.sort(matrix)[:, :3].tolist()
+
+
+@pytest.mark.parametrize("cost", [1, 40, 3_000_000])
+def test_wide_costs_do_not_overflow(cost, monkeypatch):
+    monkeypatch.setattr(edits, "_SMALL_JOB", 0)
+
+    def costs(sounds):
+        unlike = [[2.0 * cost * (a.phone != b.phone) for b in sounds] for a in sounds]
+        return EditCosts(np.array(unlike), np.full(len(sounds), float(cost)))
+
+    scorer = make_scorer(measure=replace(make_scorer().measure, costs=costs))
+    long = ["cat " * 60, "dog " * 50]
+    assert scorer.matrix(long)[0, 1] == 330 * cost
+    assert scorer.nearest(long)[1].tolist() == [[330 * cost]] * 2
+
+
+@pytest.mark.parametrize("measure", ["fused", "plain", "hmm"])
+def test_pairs_come_in_order_and_none_is_missed(measure, words, monkeypatch):
+    monkeypatch.setattr(scorer_module, "_ALL_PAIRS_AT_ONCE", 0)
+    monkeypatch.setattr(scorer_module, "_BLOCK_CELLS", 300)
+    scorer, some = make_scorer(measure=measure), [(word,) for word in words[5000:5060]]
+    matrix = scorer.matrix(some)
+    pairs = list(scorer.pairs_by_distance(some))
+    assert len({pair[:2] for pair in pairs}) == len(pairs) == 60 * 59 // 2
+    assert [pair.distance for pair in pairs] == pytest.approx(
+        sorted(matrix[np.triu_indices(60, 1)])
+    )
+
+
+@pytest.mark.parametrize("measure", [*EDIT_MEASURES, "hmm"])
+def test_homophones_rank_first(measure):
+    some = ["though", "these", "peas", "thee", "the", "tease", "fee", "see", "seize", "seas"]
+    scorer = make_scorer(measure=measure)
+    first_two = list(scorer.pairs_by_distance([(word,) for word in some]))[:2]
+    assert {pair[:2] for pair in first_two} == {(3, 4), (8, 9)}
+    assert scorer.nearest(some)[0][[3, 4, 8, 9], 0].tolist() == [4, 3, 9, 8]
+
+
+def test_a_sentence_of_many_variants_is_not_expanded():
+    assert confusekit.distance("the " * 40 + "cat", "thee " * 40 + "cat") == 0
+    assert confusekit.distance(
+        "the " * 40 + "cat", "thee " * 40 + "hat", measure="plain"
+    ) == pytest.approx(1 / 83)
+
+
+def test_alignment_adds_up_to_the_distance(words):
+    scorer, some = make_scorer(), phrases(words, 5, 40, 3)
+    for a, b in zip(some[:20], some[20:], strict=True):
+        assert sum(column.cost for column in scorer.align(a, b)) == pytest.approx(
+            scorer.distance(a, b)
+        )
+
+
+@pytest.mark.parametrize("measure", ["fused", "plain", "hmm"])
+def test_an_opaque_word_aligns_only_with_its_like(measure):
+    scorer = make_scorer(measure=measure)
+    assert scorer.distance(("play", "{*}"), ("pay", "{*}")) < np.inf
+    assert scorer.distance(("play", "{*}"), ("play", "{name}")) == np.inf
+    assert scorer.distance(("play", "{*}"), ("play",)) == np.inf
+
+
+def test_directions_average_to_the_unordered_distance():
+    there, back = (
+        confusekit.distance(*pair, measure="perceptual", directed=True)
+        for pair in (("pie", "high"), ("high", "pie"))
+    )
+    assert there != back
+    assert confusekit.distance("pie", "high", measure="perceptual") == pytest.approx(
+        (there + back) / 2
+    )
+
+
+def test_an_edited_lexicon_is_read_again(write):
+    assert confusekit.distance("cat", "dog", lexicon=write("own.dict", "cat D AO1 G\n")) == 0
+    assert confusekit.distance("cat", "dog", lexicon=write("own.dict", "cat K AE1 T S\n")) > 0
+
+
+def test_threads_share_a_scorer(words):
+    some = phrases(words, 6, 200)
+    shared = make_scorer()
+    with ThreadPoolExecutor(8) as pool:
+        found = list(pool.map(shared.distance, some, some[1:]))
+    assert found == list(map(make_scorer().distance, some, some[1:]))
+
+
+def test_bad_calls_name_their_fault():
+    with pytest.raises(confusekit.InputError, match="nothing to pronounce"):
+        confusekit.distance("cat", "?!")
+    with pytest.raises(confusekit.InputError, match="k is 2"):
+        confusekit.nearest(["cat", "dog"], k=2)
+    with pytest.raises(TypeError, match="not one string"):
+        confusekit.distance_matrix("cat")
+    assert confusekit.distance_matrix([], ["cat"]).shape == (0, 1)
