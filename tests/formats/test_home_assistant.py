@@ -304,3 +304,9 @@ def test_a_packaged_file_may_hold_only_responses(write):
         '{"language": "en", "intents": {"A": {"data": [{"sentences": ["go"]}]}}}',
     )
     assert meanings(load_grammar("data"), "go") == ["A"]
+
+
+def test_shipped_sentences_are_marked_as_built_in():
+    grammar = load_grammar("home-assistant:nl")
+    files = {command.position.file for command in grammar.commands}
+    assert grammar.built_in_files == dict.fromkeys(files, "home-assistant:nl")

@@ -12,7 +12,7 @@ from confusekit.formats.home_assistant.conditions import (
     context_of,
     read_conditions,
 )
-from confusekit.formats.home_assistant.definitions import LISTS, RULES, Definitions
+from confusekit.formats.home_assistant.definitions import LISTS, RULES, Definitions, built_in_files
 from confusekit.formats.home_assistant.scope import Scope
 from confusekit.formats.speech_to_phrase.meaning import Meanings
 from confusekit.grammar.model import Command, Grammar, SlotValues, SuppliedValue
@@ -123,7 +123,11 @@ class BlockReader:
         if self._unfilled and not self._commands:
             raise InputError("no value fits the context of any template", self._unfilled[0])
         return Grammar(
-            tuple(self._commands), self._language, format_name, notes=(*notes, *self._notes())
+            tuple(self._commands),
+            self._language,
+            format_name,
+            notes=(*notes, *self._notes()),
+            built_in_files=built_in_files(self._code or self._language),
         )
 
     def _notes(self) -> list[str]:

@@ -71,6 +71,12 @@ def built_in_file(language: str) -> Path | None:
     return files.get(canonical(language)) or files.get(base_language(language))
 
 
+def built_in_files(language: str) -> dict[str, str]:
+    """That file with the short name under which reports show it."""
+    file = built_in_file(language)
+    return {str(file): f"home-assistant:{file.stem}"} if file else {}
+
+
 def _section(root: Node, key: str) -> dict[str, Node]:
     return root.mapping()[key].mapping() if key in root.mapping() else {}
 
