@@ -14,7 +14,12 @@ if TYPE_CHECKING:
     from confusekit.evaluation.evaluation import evaluate
     from confusekit.evaluation.models import compile_model, inspect_model
     from confusekit.evaluation.recordings import analyze_recordings
-    from confusekit.formats.loading import grammar_from_dict, load_grammar
+    from confusekit.formats.loading import (
+        grammar_from_dict,
+        grammar_from_phrases,
+        grammar_from_text,
+        load_grammar,
+    )
     from confusekit.grammar.matching import match_sentence
     from confusekit.grammar.model import Grammar
     from confusekit.grammar.sampling import sample_sentences
@@ -43,7 +48,12 @@ _MODULES = {
     "evaluation.recordings": ("analyze_recordings",),
     "results": ("Finding", "Report"),
     "automata.acceptor": ("count_sentences",),
-    "formats.loading": ("grammar_from_dict", "load_grammar"),
+    "formats.loading": (
+        "grammar_from_dict",
+        "grammar_from_phrases",
+        "grammar_from_text",
+        "load_grammar",
+    ),
     "grammar.matching": ("match_sentence",),
     "grammar.model": ("Grammar",),
     "grammar.sampling": ("sample_sentences",),
@@ -68,6 +78,8 @@ __all__ = [
     "distance_matrix",
     "evaluate",
     "grammar_from_dict",
+    "grammar_from_phrases",
+    "grammar_from_text",
     "inspect_model",
     "load_grammar",
     "match_sentence",

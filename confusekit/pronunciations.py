@@ -9,7 +9,8 @@ from confusekit.automata.acceptor import compile_grammar
 from confusekit.distances.options import make_pronouncer
 from confusekit.errors import InputError
 from confusekit.files.project import files_under
-from confusekit.formats.loading import FORMATS, PathLike, Paths, Slots, is_built_in, load_grammar
+from confusekit.formats.loading import PathLike, Paths, Slots, load_grammar
+from confusekit.formats.registry import SUFFIXES, source_format
 from confusekit.grammar.model import Grammar
 from confusekit.lexicon.entries import Entry
 from confusekit.lexicon.words import split_words
@@ -40,7 +41,7 @@ def pronounce(
     words: list[str] = []
     if not isinstance(subject, Grammar):
         items = [subject] if isinstance(subject, str | os.PathLike) else list(subject)
-        if paths := [item for item in items if is_built_in(Path(item)) or _is_path(item)]:
+        if paths := [item for item in items if source_format(Path(item)) or _is_path(item)]:
             grammar = load_grammar(paths, language=language, slots=slots, context=context)
         words = [word for item in items if item not in paths for word in split_words(str(item))]
     if grammar is not None:
@@ -63,4 +64,4 @@ def _is_path(item: PathLike) -> bool:
 
 
 def _has_suffix(path: Path) -> bool:
-    return any(path.suffix.lower() in known.suffixes for known in FORMATS)
+    return path.suffix.lower() in (*SUFFIXES, ".zip")

@@ -86,9 +86,8 @@ def read_nodes(path: Path) -> Node:
     """Read a JSON file, or any other as YAML."""
     text, file = read_text(path), str(path)
     try:
-        events = (
-            _json_events(text, file) if path.suffix.lower() == ".json" else _yaml_events(text, file)
-        )
+        is_json = path.suffix.lower() == ".json" or (not path.suffix and _JSON_START.match(text))
+        events = _json_events(text, file) if is_json else _yaml_events(text, file)
         return _Composer(events, file).document()
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, text, file) from None
@@ -122,6 +121,7 @@ _YAML_KINDS = {
     yaml.MappingEndEvent: "end",
     yaml.AliasEvent: "alias",
 }
+_JSON_START = re.compile(r'[\s\[{]*[\[{]\s*"')
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[][{}\n]|[^][{}\s,:]+')
 
 

@@ -7,10 +7,29 @@ import os
 from pathlib import Path
 
 from confusekit.errors import InputError, Position
+from confusekit.files.archives import in_archive
+from confusekit.files.text import memory_content
+
+
+def is_file(path: Path) -> bool:
+    """Like `Path.is_file`, for a file inside a zip too. A zip itself is a folder."""
+    if member := in_archive(path):
+        return member[1] in member[0].files
+    # Unlike pathlib, this is also false for a name that is too long.
+    return os.path.isfile(path) or bool(memory_content(path))  # noqa: PTH113
+
+
+def is_folder(path: Path) -> bool:
+    """Like `Path.is_dir`, for a zip and the folders inside it too."""
+    if member := in_archive(path):
+        return member[1] in member[0].folders
+    return os.path.isdir(path) and not memory_content(path)  # noqa: PTH112
 
 
 def project_root(path: Path) -> Path:
-    """The git work tree around `path`; else the current folder; else one above `path`'s."""
+    """The zip or git work tree around `path`; else the current folder; else one above `path`'s."""
+    if (member := in_archive(path)) and member[1].parts:
+        return member[0].path.resolve()
     path = Path(os.path.abspath(path))  # noqa: PTH100 (links must not be followed yet)
     folder = path if path.is_dir() and not path.is_symlink() else path.parent
     for ancestor in (folder, *folder.parents):
@@ -34,7 +53,7 @@ def referenced_file(reference: str | Path, position: Position) -> Path:
         raise InputError(f"{reference} is not a local file; nothing is fetched", position)
     path = Path(os.path.normpath(referrer.parent / str(reference).replace("\\", "/")))
     require_inside(path, project_root(referrer), position)
-    if not os.path.isfile(path):  # noqa: PTH113 (also false for a name that is too long)
+    if not is_file(path):
         raise InputError(f"there is no file {path}", position)
     return path
 
@@ -44,6 +63,14 @@ def files_under(folder: Path) -> list[Path]:
 
     Links to folders are followed once. Callers pass the files they use to `require_inside`.
     """
+    if member := in_archive(folder):
+        archive, top = member
+        inside = (name.relative_to(top) for name in archive.files if top in name.parents)
+        return sorted(
+            folder / name
+            for name in inside
+            if not any(part.startswith(".") or part == "__MACOSX" for part in name.parts)
+        )
     found: list[Path] = []
     root = project_root(folder)
     visited = {folder.resolve()}

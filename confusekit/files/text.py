@@ -3,16 +3,42 @@
 import os
 import shutil
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 import webencodings
 
 from confusekit.errors import InputError, Position
+from confusekit.files.archives import in_archive
 
 MAX_FILE_BYTES = 512 * 2**20
+_in_memory: ContextVar[tuple[Path, bytes] | None] = ContextVar("in_memory", default=None)
+
+
+@contextmanager
+def held_in_memory(path: Path, text: str) -> Iterator[None]:
+    """Reading `path` gives `text`, whatever is on disk."""
+    # The byte order mark overrides any encoding that the text declares.
+    data = text.removeprefix("\ufeff").encode("utf-8-sig", "replace")
+    token = _in_memory.set((path, data))
+    try:
+        yield
+    finally:
+        _in_memory.reset(token)
+
+
+def memory_content(path: Path) -> bytes | None:
+    held = _in_memory.get()
+    return held[1] if held and held[0].resolve() == path.resolve() else None
 
 
 def read_bytes(path: Path) -> bytes:
+    if held := memory_content(path):
+        return held
+    if ".zip" in str(path.parent).lower() and (member := in_archive(path)):
+        return member[0].read(member[1])
     try:
         with path.open("rb") as file:
             # Only a file's size is known beforehand, not a pipe's.

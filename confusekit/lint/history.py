@@ -8,7 +8,8 @@ from tempfile import TemporaryDirectory
 
 from confusekit.errors import InputError
 from confusekit.files.git import Commit
-from confusekit.formats.loading import FORMATS, as_paths, is_built_in
+from confusekit.formats.loading import as_paths
+from confusekit.formats.registry import SUFFIXES, source_format
 from confusekit.lint.inspection import Inspection
 from confusekit.lint.settings import Target, read_settings
 
@@ -33,8 +34,7 @@ def inspect_earlier(now: Inspection, commit: Commit, settings_file: Path | None)
 def _suffixes(now: Inspection) -> set[str]:
     """Of the files that a grammar may lead to; the rest of a large repository is not copied."""
     used = [*now.study.grammar.lexicons, *_option_files(now.target), *map(Path, now.summary.files)]
-    known = {suffix for fit in FORMATS for suffix in fit.suffixes}
-    return {"", ".toml", ".dict", ".pls", *known, *(path.suffix.lower() for path in used)}
+    return {"", ".toml", ".dict", ".pls", *SUFFIXES, *(path.suffix.lower() for path in used)}
 
 
 def _option_files(target: Target) -> list[Path]:
@@ -64,7 +64,7 @@ def _moved(target: Target, commit: Commit, copy: Path) -> Target:
         found = []
         for path in paths:
             name = commit.name_of(path)
-            if is_built_in(path):
+            if source_format(path):
                 found.append(path)
             elif name and (copy / name).exists():
                 found.append(copy / name)

@@ -10,7 +10,7 @@ from confusekit.errors import InputError, Position
 from confusekit.files.nodes import Node, unknown
 from confusekit.files.project import project_root, require_inside
 from confusekit.files.text import read_text
-from confusekit.formats.loading import is_built_in
+from confusekit.formats.registry import source_format
 from confusekit.lexicon.languages import resolve_language
 from confusekit.lint.accepted import Accepted, read_accepted
 from confusekit.lint.rules import RULES, Severity, parse_severity
@@ -146,6 +146,6 @@ def _path(node: Node, must_exist: bool = True) -> Path:
     path = Path(os.path.normpath(file.parent / text))
     require_inside(path, project_root(file), node.position)
     # `os.path.exists` is false for too long a name, where `Path.exists` raises.
-    if must_exist and not (is_built_in(path) or os.path.exists(path)):  # noqa: PTH110
+    if must_exist and not (source_format(path) or os.path.exists(path)):  # noqa: PTH110
         raise node.error(f"there is no file or folder {path}")
     return path

@@ -7,7 +7,11 @@ from confusekit.errors import InputError, Position
 from confusekit.files.nodes import Node, read_nodes
 from confusekit.formats.home_assistant import layout
 from confusekit.formats.home_assistant.blocks import CONVERSATION, BlockReader, blocks_of
-from confusekit.formats.home_assistant.definitions import Definitions, spare_definitions
+from confusekit.formats.home_assistant.definitions import (
+    Definitions,
+    built_in_file,
+    spare_definitions,
+)
 from confusekit.formats.language_choice import one_language
 from confusekit.grammar.model import Grammar, ReadOptions
 
@@ -36,6 +40,14 @@ def claims(path: Path, text: str) -> bool:
         return True
     # Files of a folder share their lists and rules, so some hold nothing else.
     return bool(_SHARED.search(text) and not _INTENTS.search(text))
+
+
+def named_source(name: str) -> list[Path]:
+    """`home-assistant:en` stands for the sentences that Home Assistant ships."""
+    if not (file := built_in_file(name)):
+        position = Position(f"home-assistant:{name}")
+        raise InputError(f"Home Assistant has no sentences in {name!r}", position)
+    return [file]
 
 
 def read(paths: list[Path], options: ReadOptions) -> Grammar:

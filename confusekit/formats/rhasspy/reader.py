@@ -8,7 +8,7 @@ from pathlib import Path
 
 from confusekit.errors import InputError, Position
 from confusekit.files.nodes import read_nodes, unknown
-from confusekit.files.project import referenced_file
+from confusekit.files.project import is_file, referenced_file
 from confusekit.files.text import read_text
 from confusekit.formats.language_choice import one_language, spoken_language
 from confusekit.formats.rhasspy.meaning import Builder
@@ -62,7 +62,7 @@ def _language(folder: Path, ini: Path) -> str:
 
 
 def _profile_file(folder: Path, name: str, position: Position) -> Path | None:
-    if not os.path.isfile(folder / name):  # noqa: PTH113 (also false for a name that is too long)
+    if not is_file(folder / name):
         return None
     return referenced_file(os.path.relpath(folder / name, Path(position.file).parent), position)
 

@@ -1,6 +1,5 @@
 """Joins each reference to its rule, and reads the local files that references lead to."""
 
-import os
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
@@ -8,7 +7,7 @@ from urllib.parse import unquote
 
 from confusekit.errors import InputError, Position
 from confusekit.files.nodes import unknown
-from confusekit.files.project import referenced_file
+from confusekit.files.project import is_file, referenced_file
 from confusekit.files.text import read_keywords
 from confusekit.formats import jsgf, srgs
 from confusekit.formats.rules.document import ABNF, JSGF, XML, Document, Reference
@@ -110,7 +109,7 @@ class Linker:
         """The file where the grammar's name says it is, else a given file that declares it."""
         name = reference.source
         for file in _jsgf_files(name, user.setting("grammar")):
-            if os.path.isfile(user.path.parent / file):  # noqa: PTH113 (false for too long a name)
+            if is_file(user.path.parent / file):
                 return self._load(file, reference.position, user)
         declaring = [other for other in self.given if other.setting("grammar") == name]
         if len(declaring) != 1:

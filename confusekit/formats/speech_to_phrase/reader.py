@@ -7,11 +7,11 @@ from pathlib import Path
 
 from confusekit.errors import InputError, Position
 from confusekit.files.nodes import Node, read_nodes
-from confusekit.files.project import referenced_file
+from confusekit.files.project import is_file, referenced_file
 from confusekit.formats.home_assistant.blocks import BlockReader
 from confusekit.formats.home_assistant.conditions import Requirement
 from confusekit.formats.home_assistant.definitions import LISTS, Definitions
-from confusekit.formats.home_assistant.layout import TOP_LEVEL_DATA
+from confusekit.formats.home_assistant.layout import TOP_LEVEL_DATA, place_of
 from confusekit.formats.home_assistant.lists import value_text
 from confusekit.formats.language_choice import one_language
 from confusekit.formats.speech_to_phrase.transformations import TransformedLists
@@ -25,6 +25,8 @@ _KEYS = (
 
 
 def claims(path: Path, text: str) -> bool:
+    if place_of(path):
+        return False
     text = text.replace("\r", "\n")
     has_keys = re.search(r"^(language|lists)\s*:", text, re.MULTILINE)
     return path.name == _SHARED_LISTS or bool(has_keys and TOP_LEVEL_DATA.search(text))
@@ -66,7 +68,7 @@ def _read_file(root: Node, code: str, language: str, options: ReadOptions) -> Gr
 
 def _shared_lists(position: Position) -> dict[str, Node]:
     for name in (_SHARED_LISTS, f"../{_SHARED_LISTS}"):
-        if (Path(position.file).parent / name).is_file():
+        if is_file(Path(position.file).parent / name):
             return read_nodes(referenced_file(name, position)).mapping()
     return {}
 

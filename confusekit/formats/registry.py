@@ -1,0 +1,98 @@
+"""The grammar formats. A new one is a module and a line in `FORMATS`."""
+
+import importlib
+from collections.abc import Collection
+from enum import IntEnum
+from pathlib import Path
+from typing import NamedTuple, Protocol, cast
+
+from confusekit.errors import InputError
+from confusekit.files.nodes import unknown
+from confusekit.grammar.model import Grammar, ReadOptions
+
+
+class FolderClaim(NamedTuple):
+    """What a format takes from a folder. No other format is shown any of it."""
+
+    # Passed to `read` as they are: files, hidden ones too, or the folders of projects.
+    read: Collection[Path] = ()
+    # The project's other files. The loader neither opens nor mentions them.
+    side_files: Collection[Path] = ()
+
+
+class Reader(Protocol):
+    """A format's module. The last two functions are needed only if its `Format` says so."""
+
+    def claims(self, path: Path, text: str) -> bool:
+        """Whether the file is in this format. `text` is only good for finding ASCII keywords."""
+
+    def read(self, paths: list[Path], options: ReadOptions) -> Grammar:
+        """Read all that was claimed."""
+
+    def claim_folder(self, folder: Path, files: list[Path]) -> FolderClaim:
+        """The projects at or below a folder that the user named. `files` are still unopened."""
+
+    def named_source(self, name: str) -> list[Path]:
+        """The files that `FORMAT:name` stands for."""
+
+
+class Rank(IntEnum):
+    """Of the formats that claim a file the highest reads it, and a tie is an error."""
+
+    # Any file with the suffix would do, so in a folder it counts only if nothing else does.
+    PLAIN = 0
+    # Its keywords occur in other formats too.
+    GENERIC = 1
+    DISTINCT = 2
+
+
+class Format(NamedTuple):
+    # As `--input-format` takes it.
+    name: str
+    module: str
+    suffixes: tuple[str, ...]
+    rank: Rank = Rank.DISTINCT
+    claims_folders: bool = False
+    has_named_sources: bool = False
+    # Its files name every context there is, so any other `--context` is a slip.
+    lists_contexts: bool = False
+
+    @property
+    def reader(self) -> Reader:
+        return cast(Reader, importlib.import_module(f"confusekit.formats.{self.module}"))
+
+
+YAML = (".yaml", ".yml", ".json")
+FORMATS = (
+    Format("native", "native", YAML, Rank.GENERIC, lists_contexts=True),
+    # Voice assistants
+    Format("home-assistant", "home_assistant.reader", YAML, has_named_sources=True),
+    Format("speech-to-phrase", "speech_to_phrase.reader", YAML),
+    Format("rhasspy", "rhasspy.reader", (".ini",)),
+    # Voice control of a computer
+    Format("talon", "talon.reader", (".talon", ".talon-list")),
+    # Bots and devices
+    Format("alexa", "alexa", (".json",)),
+    # Telephony
+    Format("jsgf", "jsgf", (".jsgf", ".jsg", ".gram")),
+    Format("srgs", "srgs", (".grxml", ".xml", ".srgs", ".abnf", ".gram")),
+    # Lists of phrases
+    Format("vosk", "vosk", (".json",), Rank.PLAIN),
+    Format("table", "phrase_table", (".csv", ".tsv"), Rank.PLAIN),
+    Format("phrases", "phrases", (".txt",), Rank.PLAIN),
+)
+SUFFIXES = frozenset(suffix for known in FORMATS for suffix in known.suffixes)
+
+
+def format_named(name: str) -> Format:
+    by_name = {known.name: known for known in FORMATS}
+    if name.lower() not in by_name:
+        cause = unknown("input format", name, by_name)
+        raise InputError(cause if ";" in cause else f"{cause}; expected {', '.join(by_name)}")
+    return by_name[name.lower()]
+
+
+def source_format(path: Path) -> Format | None:
+    """The format that offers a named source such as `home-assistant:en`, which is not a file."""
+    prefix, colon, _ = path.name.partition(":")
+    return next((f for f in FORMATS if colon and f.has_named_sources and f.name == prefix), None)
