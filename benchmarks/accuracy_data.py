@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from confusekit.evaluation.fitting import Bound
-from confusekit.evaluation.log_confusions import Table, count_confusions, tabulate
-from confusekit.evaluation.logs import read_log
+from confusekit.evaluation.log_confusions import ConfusionMatrix, count_confusions, tabulate
 from confusekit.lexicon.pronouncer import Pronouncer
+from confusekit.logs.reading import read_log
 
 OWN = Path(__file__).parent / "confusions"
 LANGUAGE = "en-us"
@@ -31,12 +31,12 @@ NATO = (
 
 class Data(NamedTuple):
     # By vocabulary and recogniser.
-    commands: dict[tuple[str, str], Table]
+    commands: dict[tuple[str, str], ConfusionMatrix]
     # Listeners and LibriSpeech, over the words that occur in their errors.
-    open_sets: dict[str, Table]
+    open_sets: dict[str, ConfusionMatrix]
     folder: Path
 
-    def everything(self) -> list[Table]:
+    def everything(self) -> list[ConfusionMatrix]:
         return [*self.commands.values(), *self.open_sets.values()]
 
 
@@ -65,10 +65,10 @@ def parser(description: str | None) -> argparse.ArgumentParser:
 
 
 def load(data: Path, pronouncer: Pronouncer) -> Data:
-    def table(path: Path) -> Table:
+    def table(path: Path) -> ConfusionMatrix:
         return count_confusions(read_log(path), pronouncer, "phrases").table
 
-    def errors_only(path: Path) -> Table:
+    def errors_only(path: Path) -> ConfusionMatrix:
         counts = count_confusions(read_log(path), pronouncer, "words", limit=0).counts
         errors = {pair: times for pair, times in counts.items() if pair[0] != pair[1]}
         return tabulate(errors, sorted({word for pair in errors for word in pair}))

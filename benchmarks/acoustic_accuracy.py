@@ -7,11 +7,11 @@ from accuracy_data import LANGUAGE, load, parser
 from pocketsphinx import get_model_path
 
 from confusekit.distances.options import make_scorer
-from confusekit.evaluation.log_confusions import Table
+from confusekit.evaluation.log_confusions import ConfusionMatrix
 from confusekit.evaluation.metrics import capture, measured_thresholds
 from confusekit.lexicon.pronouncer import Pronouncer
 
-Tables = dict[tuple[str, str], Table]
+Tables = dict[tuple[str, str], ConfusionMatrix]
 SHIPPED = {
     "kl": {},
     "bhattacharyya": {"divergence": "bhattacharyya"},

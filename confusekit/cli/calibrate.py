@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from confusekit.cli.evaluate import unit_option
+from confusekit.cli.evaluate import column_option, unit_option
 from confusekit.cli.options import PATH, emit, measure_options, progress_bar, pronunciation_options
 from confusekit.evaluation.calibration import calibrate
 from confusekit.measures.calibration_file import require_replaceable
@@ -26,6 +26,7 @@ from confusekit.report.calibration import render_calibration
 )
 @click.option("--format", "output_format", type=click.Choice(["text", "json"]), default="text")
 @unit_option
+@column_option
 @pronunciation_options
 @measure_options
 def command(output: Path, output_format: str, **options: Any) -> None:

@@ -1,7 +1,7 @@
 """Fits the measures to a recognition log, and checks each fit on entries left out of it."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Unpack
@@ -15,11 +15,11 @@ from confusekit.distances.scorer import Scorer
 from confusekit.errors import InputError, Position
 from confusekit.evaluation import metrics
 from confusekit.evaluation.fitting import fit_weights
-from confusekit.evaluation.log_confusions import Table, count_confusions
-from confusekit.evaluation.logs import read_log
+from confusekit.evaluation.log_confusions import ConfusionMatrix, count_confusions
 from confusekit.evaluation.metrics import Numbers
 from confusekit.files.text import write_whole
 from confusekit.formats.loading import PathLike
+from confusekit.logs.reading import LogSource, read_log
 from confusekit.measures import classic, fused
 from confusekit.measures.calibration_file import (
     DIGITS,
@@ -86,9 +86,10 @@ class Calibration:
 
 
 def calibrate(
-    log: PathLike,
-    hypotheses: PathLike | None = None,
+    log: LogSource,
+    hypotheses: LogSource | None = None,
     *,
+    columns: Mapping[str, str] | None = None,
     unit: str | None = None,
     progress: Progress = lambda step, share: None,
     **options: Unpack[ScoringOptions],
@@ -98,7 +99,7 @@ def calibrate(
         if options.get(name) is not None:
             raise InputError(f"calibrating starts from the defaults; leave out {name}")
     scorers = scorers_for(options)
-    read = read_log(Path(log), None if hypotheses is None else Path(hypotheses))
+    read = read_log(log, hypotheses, language=scorers[0].pronouncer.language, columns=columns)
     confusions = count_confusions(read, scorers[0].pronouncer, unit, MAX_ENTRIES)
     table, notes = confusions.table, list(confusions.notes)
     if not table.errors.any():
@@ -130,7 +131,7 @@ def calibrate(
         settings = settings_of(name, options)
         measures[name] = replace(fitted, thresholds=thresholds, settings=settings)
     errors = int(table.errors.sum())
-    source = f"{errors} errors in {Path(log).name}"
+    source = f"{errors} errors in {Path(read.file).name}"
     file = CalibrationFile(scorers[0].pronouncer.language, source, measures)
     return Calibration(
         read.file, confusions.unit, len(table.entries), errors, tuple(fits), file, tuple(notes)
@@ -141,7 +142,7 @@ def folds_of(entries: list[str]) -> NDArray[np.int64]:
     return np.array([zlib.crc32(entry.encode()) % FOLDS for entry in entries])
 
 
-def _cross_validate(name: str, fitter: Fitter, table: Table, default: Numbers) -> Fit:
+def _cross_validate(name: str, fitter: Fitter, table: ConfusionMatrix, default: Numbers) -> Fit:
     """Each error is scored by a fit that saw no error of the entry said."""
     said, heard = np.nonzero(table.errors)
     folds, held_out = folds_of(table.entries), default.copy()
@@ -158,7 +159,7 @@ def _cross_validate(name: str, fitter: Fitter, table: Table, default: Numbers) -
     return Fit(name, float(shares @ before), float(shares @ after), margin, has_gain)
 
 
-def _cost_fitter(scorer: Scorer, table: Table) -> Fitter:
+def _cost_fitter(scorer: Scorer, table: ConfusionMatrix) -> Fitter:
     default = default_calibration().measures["fused"]
 
     def fit(chosen: Mask) -> tuple[FittedMeasure, Numbers]:
@@ -171,7 +172,7 @@ def _cost_fitter(scorer: Scorer, table: Table) -> Fitter:
 
 
 def _parameter_fitter(
-    scorer: Scorer, table: Table, default: Numbers, options: ScoringOptions
+    scorer: Scorer, table: ConfusionMatrix, default: Numbers, options: ScoringOptions
 ) -> Fitter:
     """The best value on a grid, after a penalty on its distance from the default."""
     measure = scorer.measure
@@ -207,7 +208,7 @@ def _carried(thresholds: Thresholds, before: Numbers, after: Numbers) -> Thresho
     return Thresholds(*np.round([min(high, medium), medium, lint], DIGITS).tolist())
 
 
-def _blended(prior: Thresholds, distances: Numbers, table: Table) -> Thresholds:
+def _blended(prior: Thresholds, distances: Numbers, table: ConfusionMatrix) -> Thresholds:
     pairs = np.count_nonzero(metrics.unordered(table.counts))
     measured = metrics.measured_thresholds([(distances, table.counts)])
     shift = np.clip(measured, np.divide(prior, _REACH), np.multiply(prior, _REACH)) - prior

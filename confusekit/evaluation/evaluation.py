@@ -1,9 +1,8 @@
 """Scores each measure against the confusions in a recognition log."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple, Unpack
 
 import numpy as np
@@ -13,17 +12,17 @@ from confusekit.distances.options import ScoringOptions, scorers_for
 from confusekit.distances.scorer import Scorer
 from confusekit.evaluation import metrics
 from confusekit.evaluation.log_confusions import (
+    ConfusionMatrix,
     Counts,
-    Table,
     by_errors,
     count_confusions,
     interpretation_counts,
     tabulate,
+    tokens,
     usable,
 )
-from confusekit.evaluation.logs import read_log
 from confusekit.evaluation.metrics import Numbers
-from confusekit.formats.loading import PathLike
+from confusekit.logs.reading import LogSource, read_log
 
 BINS = 10
 MAX_INTERPRETATIONS = 100
@@ -63,7 +62,7 @@ class Ranking:
     scores: tuple[Score, ...]
 
 
-class Confusion(NamedTuple):
+class Substitution(NamedTuple):
     said: str
     heard: str
     errors: int
@@ -82,27 +81,30 @@ class Evaluation:
     interpreted_utterances: int
     # Among all with a meaning as said: if each unknown meaning was right, and if each was wrong.
     interpretation_error_range: tuple[float, float] | None
-    commonest_confusions: tuple[Confusion, ...]
+    commonest_confusions: tuple[Substitution, ...]
     rankings: tuple[Ranking, ...]
     pronunciation_sources: tuple[str, ...]
     notes: tuple[str, ...]
 
 
 def evaluate(
-    log: PathLike,
-    hypotheses: PathLike | None = None,
+    log: LogSource,
+    hypotheses: LogSource | None = None,
     *,
+    columns: Mapping[str, str] | None = None,
     unit: str | None = None,
     progress: Progress = lambda step, share: None,
     **options: Unpack[ScoringOptions],
 ) -> Evaluation:
     """How well `measure`, or every measure, predicts the errors in a log.
 
-    With `hypotheses`, both files are Kaldi or sclite transcripts. `unit` is "phrases" or "words".
+    `log` is a path or rows of (said, heard) or (said, heard, count). With `hypotheses`, the two are
+    transcripts or lists of texts. `columns` names the log's columns, as in `{"said": "sentence"}`.
+    `unit` is "phrases" or "words". A log that cannot be read raises `InputError`.
     """
     scorers = scorers_for(options)
     pronouncer = scorers[0].pronouncer
-    read = read_log(Path(log), None if hypotheses is None else Path(hypotheses))
+    read = read_log(log, hypotheses, language=pronouncer.language, columns=columns)
     confusions = count_confusions(read, pronouncer, unit)
     meanings, utterances, unknown = interpretation_counts(read)
     notes = list(confusions.notes)
@@ -123,7 +125,7 @@ def evaluate(
         notes.append("The log has no substitution errors, so no measure can be scored.")
     rankings += _interpretation_rankings(meanings, utterances, scorers, notes, progress)
     total = read.trials.total()
-    words = sum((t.said.count(" ") + bool(t.said)) * n for t, n in read.trials.items())
+    words = sum(len(tokens(t.said, read.language)) * n for t, n in read.trials.items())
     wrong = [(-n, *pair) for pair, n in confusions.counts.items() if pair[0] != pair[1]]
     mistaken = sum(times for (said, heard), times in meanings.items() if said != heard)
     meant = meanings.total() + unknown
@@ -139,7 +141,9 @@ def evaluate(
         interpretation_error_range=(mistaken / meant, (mistaken + unknown) / meant)
         if meant
         else None,
-        commonest_confusions=tuple(Confusion(a, b, -n) for n, a, b in sorted(wrong)[:_COMMONEST]),
+        commonest_confusions=tuple(
+            Substitution(a, b, -n) for n, a, b in sorted(wrong)[:_COMMONEST]
+        ),
         rankings=tuple(rankings),
         pronunciation_sources=pronouncer.sources(),
         notes=tuple(notes),
@@ -183,13 +187,13 @@ def _interpretation_rankings(
     yield _ranking("interpretations by least distance", table, minima)
 
 
-def _ranking(unit: str, table: Table, scores: list[Score]) -> Ranking:
+def _ranking(unit: str, table: ConfusionMatrix, scores: list[Score]) -> Ranking:
     size = len(table.entries)
     best_first = tuple(sorted(scores, key=lambda score: -score.capture))
     return Ranking(unit, size, int(table.errors.sum()), min(2 / (size - 1), 1.0), best_first)
 
 
-def _score(scorer: Scorer, distances: Numbers, table: Table) -> Score:
+def _score(scorer: Scorer, distances: Numbers, table: ConfusionMatrix) -> Score:
     pair_distances, pair_errors = metrics.unordered(distances) / 2, metrics.unordered(table.counts)
     return Score(
         scorer.measure.name,

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from confusekit.distances.paths import PhraseSet
-from confusekit.evaluation.log_confusions import Table
+from confusekit.evaluation.log_confusions import ConfusionMatrix
 from confusekit.lexicon.pronouncer import Pronouncer
 from confusekit.measures.calibration_file import DIGITS, Weights
 from confusekit.measures.costs import Phones, Sound
@@ -54,7 +54,7 @@ class Bound(NamedTuple):
 
 
 def fit_weights(
-    tables: Sequence[Table],
+    tables: Sequence[ConfusionMatrix],
     pronouncer: Pronouncer,
     prior: Weights,
     bounds: Sequence[Bound] = (),
@@ -81,7 +81,7 @@ class _Problem:
 
     def __init__(
         self,
-        tables: Sequence[Table],
+        tables: Sequence[ConfusionMatrix],
         bounds: Sequence[Bound],
         phrases: PhraseSet,
         terms: Terms,

@@ -1,5 +1,6 @@
 """Aligns a log, and counts what was taken for what."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -11,9 +12,10 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from confusekit.errors import InputError
-from confusekit.evaluation.logs import Log
+from confusekit.lexicon.languages import writes_spaces
 from confusekit.lexicon.pronouncer import Pronouncer, Unpronounceable
 from confusekit.listing import listed
+from confusekit.logs.reading import Log
 
 Unit = Literal["phrases", "words"]
 # How often each thing said was heard as each thing, itself included.
@@ -25,7 +27,7 @@ MAX_PHRASE_WORDS = 30
 _CLOSED_SHARE = 0.95
 
 
-class Table(NamedTuple):
+class ConfusionMatrix(NamedTuple):
     """`counts[said, heard]`, the entries with the most errors first."""
 
     entries: list[str]
@@ -35,35 +37,39 @@ class Table(NamedTuple):
     def errors(self) -> NDArray[np.float64]:
         return self.counts - np.diag(self.counts.diagonal())
 
-    def among(self, chosen: NDArray[np.bool_]) -> "Table":
-        return Table(list(compress(self.entries, chosen)), self.counts[np.ix_(chosen, chosen)])
+    def among(self, chosen: NDArray[np.bool_]) -> "ConfusionMatrix":
+        return ConfusionMatrix(
+            list(compress(self.entries, chosen)), self.counts[np.ix_(chosen, chosen)]
+        )
 
 
 @dataclass(frozen=True)
-class Confusions:
+class ConfusionCounts:
     unit: Unit
     counts: Counts
-    table: Table
+    table: ConfusionMatrix
     word_errors: int
     notes: tuple[str, ...]
 
 
 def count_confusions(
     log: Log, pronouncer: Pronouncer, unit: str | None = None, limit: int = MAX_ENTRIES
-) -> Confusions:
+) -> ConfusionCounts:
     """Whole phrases where the log is of a closed command set, else aligned words."""
     if unit not in (None, "phrases", "words"):
         raise InputError(f"the unit must be phrases or words, not {unit!r}")
     phrases: Counts = Counter()
     for trial, times in log.trials.items():
         phrases[trial.said, trial.heard] += times
-    words, word_errors = _align_words(phrases)
+    words, word_errors = _align_words(phrases, log.language)
     is_closed = unit == "phrases" or (unit is None and _is_closed(phrases))
     counts = Counter({pair: n for pair, n in phrases.items() if all(pair)}) if is_closed else words
     name: Unit = "phrases" if is_closed else "words"
     candidates = by_errors(counts)
     entries, unusable = usable(candidates, pronouncer, limit)
     notes = []
+    if not writes_spaces(log.language):
+        notes.append("The word error rate counts characters.")
     if log.tags:
         notes.append(f"Marks that are not words were removed: {_quoted(sorted(log.tags))}.")
     if unusable:
@@ -72,7 +78,7 @@ def count_confusions(
         notes.append(
             f"Of {len(candidates):,} {name}, the {len(entries):,} with the most errors are used."
         )
-    return Confusions(name, counts, tabulate(counts, entries), word_errors, tuple(notes))
+    return ConfusionCounts(name, counts, tabulate(counts, entries), word_errors, tuple(notes))
 
 
 def by_errors(counts: Counts) -> list[str]:
@@ -86,13 +92,13 @@ def by_errors(counts: Counts) -> list[str]:
     return sorted(wrong.keys() | right.keys(), key=lambda text: (-wrong[text], -right[text], text))
 
 
-def tabulate(counts: Mapping[tuple[str, str], int], entries: list[str]) -> Table:
+def tabulate(counts: Mapping[tuple[str, str], int], entries: list[str]) -> ConfusionMatrix:
     numbers = {entry: number for number, entry in enumerate(entries)}
     table = np.zeros((len(entries), len(entries)))
     for (said, heard), times in counts.items():
         if said in numbers and heard in numbers:
             table[numbers[said], numbers[heard]] = times
-    return Table(entries, table)
+    return ConfusionMatrix(entries, table)
 
 
 def usable(texts: Iterable[str], pronouncer: Pronouncer, limit: int) -> tuple[list[str], list[str]]:
@@ -143,6 +149,11 @@ def interpretation_counts(log: Log) -> tuple[Counts, dict[str, Counter[str]], in
     return counts, dict(utterances), unknown
 
 
+def tokens(text: str, language: str) -> list[str]:
+    """What an error rate counts: words, or characters where the language has no spaces."""
+    return text.split() if writes_spaces(language) else re.findall(r"[a-z']+|\S", text)
+
+
 def _is_closed(phrases: Counts) -> bool:
     said = {text for text, _ in phrases}
     wrong = [(heard in said, n) for (text, heard), n in phrases.items() if heard not in ("", text)]
@@ -151,7 +162,7 @@ def _is_closed(phrases: Counts) -> bool:
     return is_short and known >= _CLOSED_SHARE * sum(times for _, times in wrong)
 
 
-def _align_words(phrases: Counts) -> tuple[Counts, int]:
+def _align_words(phrases: Counts, language: str) -> tuple[Counts, int]:
     """Matches and substitutions, and the number of word errors.
 
     Beside an insertion or a deletion it is arbitrary which word replaced which, so such
@@ -160,13 +171,16 @@ def _align_words(phrases: Counts) -> tuple[Counts, int]:
     counts: Counts = Counter()
     errors = 0
     for (said_text, heard_text), times in phrases.items():
-        said, heard = said_text.split(), heard_text.split()
+        said, heard = tokens(said_text, language), tokens(heard_text, language)
         pairs: list[tuple[str, str]] = []
         edits = Levenshtein.editops(said, heard)
         errors += len(edits) * times
         i = j = 0
         for a, b, size in edits.as_matching_blocks():
             if a - i != b - j:
+                i, j = a, b
+            elif a > i and not writes_spaces(language):  # One character is seldom a word.
+                pairs.append(("".join(said[i:a]), "".join(heard[j:b])))
                 i, j = a, b
             pairs += zip(said[i : a + size], heard[j : b + size], strict=True)
             i, j = a + size, b + size

@@ -1,0 +1,1 @@
+"""Reads what people said and what a recogniser heard."""
