@@ -3,15 +3,13 @@
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from typing import TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
 
 from confusekit.errors import InputError
+from confusekit.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., object])
 Job = TypeVar("Job")
@@ -21,22 +19,10 @@ Result = TypeVar("Result")
 wide = cast(Callable[[object], int], np.int64)
 
 
-class _QuickCache(FunctionCache):  # type: ignore[misc]
-    """numba's own cache imports the whole compiler first, which takes longer than a small job."""
-
-    def load_overload(self, sig: object, target_context: object) -> object:
-        rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
-        return None
-
-
 def kernel(function: Function) -> Function:
     """Compile on first call, release the GIL, and keep the machine code on disk."""
     compiled = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
-    # Raised when neither the install nor the home folder is writable.
-    with suppress(RuntimeError):
-        compiled._cache = _QuickCache(function)
+    compiled._cache = KernelCache(compiled)
     return cast(Function, compiled)
 
 
