@@ -1,13 +1,17 @@
 """The `confusekit` command."""
 
+import copy
 import gc
 import importlib
 import io
 import sys
+from pathlib import Path
+from typing import Any
 
 import click
 
 from confusekit.errors import InputError
+from confusekit.files.outputs import reserved
 from confusekit.report.terminal import printable
 
 # Each is a module here with a `command`, imported only when it runs.
@@ -33,7 +37,7 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = importlib.import_module(f"confusekit.cli.{cmd_name}").command
-        return command
+        return _guarded(command)
 
     def invoke(self, ctx: click.Context) -> object:
         try:
@@ -43,6 +47,23 @@ class _Commands(click.Group):
             ctx.exit(2)
         except KeyboardInterrupt:
             ctx.exit(130)  # click's own status, 1, would read as a lint failure.
+
+
+def _guarded(command: click.Command) -> click.Command:
+    """The command with its `output` reserved, so that a slip of the hand replaces no input."""
+
+    def run(**parameters: Any) -> Any:
+        assert command.callback
+        if not (output := parameters.get("output")):
+            return command.callback(**parameters)
+        others = (value for name, value in parameters.items() if name != "output")
+        items = (item for v in others for item in (v if isinstance(v, tuple) else [v]))
+        with reserved(Path(output), [item for item in items if isinstance(item, Path)]):
+            return command.callback(**parameters)
+
+    guarded = copy.copy(command)
+    guarded.callback = run
+    return guarded
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

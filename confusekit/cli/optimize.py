@@ -31,8 +31,6 @@ def command(
     from confusekit.report.optimization import render_optimization
     from confusekit.rewording.optimizing import optimize
 
-    if output and output.resolve() in [path.resolve() for path in paths]:
-        raise click.UsageError("--output would replace the input with the report")
     result = optimize(paths, **settings)
     options.emit(
         render_json(result) if output_format == "json" else render_optimization(result), output

@@ -4,14 +4,12 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 from rich.console import Console, RenderableType
 
-from confusekit.errors import InputError, Position
 from confusekit.files.text import write_whole
 from confusekit.report.terminal import render_plain
 
@@ -66,7 +64,6 @@ def output_options(*formats: str) -> Callable[[Command], Command]:
 def emit(result: RenderableType, output: Path | None) -> None:
     """Write a result. A string is written as it is; anything else goes through rich."""
     if output:
-        _refuse_input(output)
         write_whole(output, result if isinstance(result, str) else render_plain(result))
     elif not isinstance(result, str) and (console := Console()).is_terminal:
         console.print(result)
@@ -76,17 +73,6 @@ def emit(result: RenderableType, output: Path | None) -> None:
         except BrokenPipeError:
             # The reader, such as `head`, has enough. The exit status stays that of the result.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def _refuse_input(output: Path) -> None:
-    """A slip of the hand must not replace a grammar or a lexicon by a report."""
-    given = [
-        value for name, value in click.get_current_context().params.items() if name != "output"
-    ]
-    items = chain.from_iterable(v if isinstance(v, tuple) else (v,) for v in given)
-    inputs = {os.path.realpath(item) for item in items if isinstance(item, str | Path)}
-    if output.is_file() and os.path.realpath(output) in inputs:
-        raise InputError("is an input of this command; name another file", Position(str(output)))
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from confusekit.acoustic.loading import read_model
 from confusekit.acoustic.model import DIVERGENCES, AcousticModel, check_divergence
 from confusekit.acoustic.tying import NONE, UnitList
 from confusekit.errors import InputError, Position
+from confusekit.files.outputs import reserved
 from confusekit.files.text import MAX_FILE_BYTES
 from confusekit.lexicon.languages import resolve_language
 from confusekit.phonetics.alphabets import is_silence
@@ -62,13 +63,12 @@ def compile_model(
     """Write the divergences of all state pairs, by default of both kinds, for use as `model`."""
     language, output = resolve_language(language or "en-us"), Path(output)
     divergences = sorted(set(map(check_divergence, divergences or DIVERGENCES)))
-    model = read_model(Path(path))
+    with reserved(output):
+        model = read_model(Path(path))
     if model.tables:
         raise InputError("is already compiled", model.position)
     if output.suffix != ".npz" and output.is_file():
         raise InputError("exists and is no .npz file, so it is kept", Position(str(output)))
-    if not output.parent.is_dir():
-        raise InputError("cannot be written: there is no such folder", Position(str(output)))
     if monophones:
         model = _monophones(model)
     size = 4 * model.state_count**2 * len(divergences)

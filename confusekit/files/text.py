@@ -12,6 +12,7 @@ import webencodings
 
 from confusekit.errors import InputError, Position
 from confusekit.files.archives import in_archive
+from confusekit.files.outputs import refuse_reserved
 
 MAX_FILE_BYTES = 512 * 2**20
 _in_memory: ContextVar[tuple[Path, bytes] | None] = ContextVar("in_memory", default=None)
@@ -38,7 +39,9 @@ def read_bytes(path: Path) -> bytes:
     if held := memory_content(path):
         return held
     if ".zip" in str(path.parent).lower() and (member := in_archive(path)):
+        refuse_reserved(member[0].path)
         return member[0].read(member[1])
+    refuse_reserved(path)
     try:
         with path.open("rb") as file:
             # Only a file's size is known beforehand, not a pipe's.

@@ -11,7 +11,7 @@ import yaml
 
 from confusekit.errors import InputError, Position
 from confusekit.files.nodes import Node, read_nodes
-from confusekit.files.text import read_bytes
+from confusekit.files.outputs import present_text
 from confusekit.measures.costs import Thresholds
 from confusekit.measures.phone_tables import DATA
 
@@ -55,7 +55,7 @@ def settings_of(name: str, options: Mapping[str, object]) -> dict[str, str]:
 
 def require_replaceable(path: Path) -> None:
     """A slip of the hand must not turn a log or a grammar into a calibration."""
-    if path.is_file() and (content := read_bytes(path)) and _VERSION_KEY.encode() not in content:
+    if (content := present_text(path)) and _VERSION_KEY not in content:
         raise InputError("exists and is not a calibration; name another file", Position(str(path)))
 
 
