@@ -5,4 +5,5 @@
   language: python
   # A changed file competes with the unchanged ones, so the settings or `args` name the grammar.
   pass_filenames: false
-  files: (?i)\.(ya?ml|json|toml|grxml|xml|srgs|jsgf?|gram|abnf|ini|talon(-list)?|csv|tsv|txt|dict?|lex|pls)$|(^|/)slots/
+  # No `files`: a grammar's files can have any name, and deleting one can bring a confusion too.
+  always_run: true

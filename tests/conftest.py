@@ -13,6 +13,17 @@ REPOSITORY = Path(__file__).parent.parent
 DATA = Path(os.environ.get("CONFUSEKIT_DATA", REPOSITORY.parent / "shared" / "data"))
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """Where the data is present or was asked for, a test of it must run."""
+    report = yield
+    expected = DATA.is_dir() or "CONFUSEKIT_DATA" in os.environ
+    was_skipped = report.skipped and not hasattr(report, "wasxfail")
+    if was_skipped and expected and "data" in item.fixturenames:
+        report.outcome, report.longrepr = "failed", f"may not be skipped: {report.longrepr[2]}"
+    return report
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of real grammars, lexicons, models and confusions, which is not shipped."""

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import subprocess
 from collections.abc import Collection, Iterable
 from functools import cached_property
@@ -13,6 +14,10 @@ from confusekit.files.text import MAX_FILE_BYTES
 
 _LINK_MODE = "120000"
 _BATCH_BYTES = 2**25
+# What CI services give as the commit before a branch's first push.
+_NO_COMMIT = re.compile("0{40}|0{64}")
+_ANCESTOR = re.compile(r"([^~^]+)(~\d*|\^1?)+")
+_DEEPEN = "fetch the history with `git fetch --unshallow`, or `fetch-depth: 0` in actions/checkout"
 
 
 class Commit:
@@ -25,10 +30,10 @@ class Commit:
         if not ref or ref.startswith("-") or not ref.isprintable():
             raise InputError(f"{ref!r} is not a git ref")
         self._git("rev-parse", "--git-dir")
-        named = self._ask("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
-        if not named.isalnum():
-            raise InputError(f"git knows no commit {ref!r}; in a shallow clone, fetch it first")
-        self.id = self._ask("merge-base", named, "HEAD") or named
+        base = self._base(ref)
+        # Before a repository's first commit there is nothing: the empty tree stands for it.
+        self.is_empty = base is None
+        self.id = base or self._ask("hash-object", "-t", "tree", "--stdin")
 
     def name_of(self, path: Path) -> PurePosixPath | None:
         """The path from the repository's root; `None` if it lies outside."""
@@ -67,6 +72,33 @@ class Commit:
                 content = stream.read(int(stream.readline().split()[2]) + 1)[:-1]
                 _create(folder, name, content, is_link)
 
+    def _base(self, ref: str) -> str | None:
+        if not self._resolve("HEAD") or _NO_COMMIT.fullmatch(ref):
+            return None
+        is_shallow = self._ask("rev-parse", "--is-shallow-repository") == "true"
+        if not (named := self._resolve(ref)):
+            if is_shallow:
+                raise InputError(f"git knows no commit {ref!r} in this shallow clone; {_DEEPEN}")
+            if (ancestor := _ANCESTOR.fullmatch(ref)) and self._resolve(ancestor[1]):
+                return None
+            raise InputError(f"git knows no commit {ref!r}; check the name, or fetch it first")
+        if base := self._ask("merge-base", named, "HEAD"):
+            return base
+        if not is_shallow:
+            raise InputError(f"{ref!r} has no commit in common with HEAD")
+        # The oldest commits of a shallow clone still name their parents.
+        for oldest in self._ask("rev-list", "--max-parents=0", "HEAD", "--").split():
+            header = self._ask("cat-file", "commit", oldest).partition("\n\n")[0]
+            if f"parent {named}" in header.split("\n"):
+                return named
+        raise InputError(
+            f"this shallow clone does not reach back to where HEAD left {ref!r}; {_DEEPEN}"
+        )
+
+    def _resolve(self, ref: str) -> str | None:
+        named = self._ask("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+        return named if named.isalnum() else None
+
     @cached_property
     def _renames(self) -> list[tuple[PurePosixPath, PurePosixPath]]:
         options = "--cached", "-z", "--name-status", "--find-renames", "--diff-filter=R"
@@ -91,6 +123,12 @@ class Commit:
             cause = done.stderr.decode(errors="replace").strip().partition("\n")[0]
             raise InputError(f"git {arguments[0]} failed: {cause}")
         return b"" if done.returncode else done.stdout
+
+
+def has_staged_changes() -> bool:
+    """In the repository of the current folder."""
+    head = Commit("HEAD", Path())
+    return bool(head._fields("diff-index", "--cached", "-z", "--name-only", head.id, "--"))
 
 
 def _create(folder: Path, name: PurePosixPath, content: bytes, is_link: bool) -> None:

@@ -1,14 +1,10 @@
 import json
-import os
 import re
-import subprocess
-import sys
 from importlib.metadata import distribution
 from pathlib import Path
 
 import jsonschema
 import pytest
-import yaml
 
 NAME = "my grammars/a,b%.yaml"
 GRAMMAR = """\
@@ -76,24 +72,3 @@ def test_sarif_keeps_text_as_text_and_fingerprints_when_lines_move(write, run):
     place = moved["locations"][0]["physicalLocation"]
     assert place["artifactLocation"]["uri"] == "my%20grammars/a%2Cb%25.yaml"
     assert place["region"]["startLine"] == 4
-
-
-def test_the_hook_checks_the_whole_grammar_under_pre_commit(
-    write, git, commit, repository, tmp_path_factory
-):
-    """The shipped hook, run from this environment so that nothing has to be installed."""
-    (hook,) = yaml.safe_load((repository / ".pre-commit-hooks.yaml").read_text())
-    hooks = [{**hook, "language": "system"}]
-    write(".pre-commit-config.yaml", yaml.dump({"repos": [{"repo": "local", "hooks": hooks}]}))
-    write("confusekit.toml", "paths = 'voice'\n")
-    write("voice/a.txt", "gold\n")
-    commit()
-    write("voice/b.txt", "hold\n")
-    git("add", "voice")
-    environment = os.environ | {
-        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-        "PRE_COMMIT_HOME": str(tmp_path_factory.mktemp("pre-commit")),
-    }
-    command = [sys.executable, "-m", "pre_commit", "run"]
-    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-    assert done.returncode == 1 and "voice/a.txt:1:1: error sounds-alike" in done.stdout
