@@ -38,17 +38,18 @@ def pronounce(
     A plain word stays a word beside a file of that name, or a folder without a grammar in it.
     """
     grammar = subject if isinstance(subject, Grammar) else None
-    words: list[str] = []
+    phrases: list[str] = []
     if not isinstance(subject, Grammar):
         items = [subject] if isinstance(subject, str | os.PathLike) else list(subject)
         if paths := [item for item in items if source_format(Path(item)) or _is_path(item)]:
             grammar = load_grammar(paths, language=language, slots=slots, context=context)
-        words = [word for item in items if item not in paths for word in split_words(str(item))]
+        phrases = [str(item) for item in items if item not in paths]
+    pronouncer = make_pronouncer(grammar, language, lexicon)
+    words = [word for phrase in phrases for word in split_words(phrase, pronouncer.language)]
     if grammar is not None:
         words += compile_grammar(grammar).vocabulary()
     elif not words:
         raise InputError("there is no word to pronounce")
-    pronouncer = make_pronouncer(grammar, language, lexicon)
     entries = pronouncer.entries(list(dict.fromkeys(words)))
     shown = tuple(entry for entry in entries if entry.guessed or not guessed_only)
     return Pronunciations(pronouncer.language, pronouncer.sources(), shown)

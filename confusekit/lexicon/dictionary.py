@@ -18,6 +18,9 @@ PHONES = {
     for name, phone in CMU_PHONES.items()
     for digit in ("", "0", "1", "2")
 }
+# CMUdict has these only as words, names or numerals.
+_ALSO_SPELLED = "ii iii iv vi ix xi led ups dab ar os pa ev la au er io"
+_RARE = {"for": "F R ER0", "hour": "AW1 R", "hours": "AW1 R Z", "our": "AW1 R"}
 _phone = PHONES.__getitem__
 
 
@@ -43,8 +46,22 @@ def _lines() -> dict[str, str]:
     lines = dict(zip(cells, cells, strict=False))
     for bracket in re.finditer(r"\(\d\)", text):
         start = text.rfind("\n", 0, bracket.start()) + 1
-        lines[text[start : bracket.start()]] += f" {OR} " + lines.pop(text[start : bracket.end()])
-    # CMUdict has these only as names or numerals.
-    for word in lines.keys() & {"ii", "iii", "iv", "vi", "ix", "xi"}:
+        word, variant = text[start : bracket.start()], lines.pop(text[start : bracket.end()])
+        if not _is_rare(word, variant.strip(), lines[word].strip()):
+            lines[word] += f" {OR} {variant}"
+    for word in lines.keys() & _ALSO_SPELLED.split():
         lines[word] += f" {OR} " + " ".join(lines[letter + "."] for letter in word)
     return lines
+
+
+def _is_rare(word: str, variant: str, earlier: str) -> bool:
+    """Whether the variant has a phone more or less than people mostly say.
+
+    Two phrases that share the word could each take another variant, and the spare phone would make
+    up for one of the next word: "last one" would be close to "las' two".
+    """
+    usual = earlier.split(f" {OR} ")
+    if variant.startswith("HH W "):
+        return variant[3:] in usual
+    is_clipped = usual[0] in (f"{variant} T", f"{variant} D") and not variant[-1].isdigit()
+    return is_clipped or _RARE.get(word) == variant

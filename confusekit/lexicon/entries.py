@@ -1,9 +1,9 @@
 """A word's pronunciations, and how those of parts and of alternatives combine."""
 
 import difflib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain, islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from confusekit.phonetics.inventory import canonical
 from confusekit.phonetics.ipa import Pronunciation
@@ -11,6 +11,7 @@ from confusekit.phonetics.ipa import Pronunciation
 # For words that are put together from parts; a lexicon's own variants are all kept.
 MAX_VARIANTS = 6
 _JOIN = " + "
+T = TypeVar("T")
 
 
 class Entry(NamedTuple):
@@ -33,18 +34,23 @@ def merged(word: str, entries: Sequence[Entry], limit: int | None = None) -> Ent
     return _made_from(entries, word, tuple(variants)[:limit])
 
 
+def one_varied(parts: Sequence[Sequence[T]]) -> Iterator[list[T]]:
+    """The first way of every part, and then the same with one part varied at a time."""
+    usual = [ways[0] for ways in parts]
+    varied = (
+        [*usual[:index], ways[rank], *usual[index + 1 :]]
+        for rank in range(1, max(map(len, parts), default=0))
+        for index, ways in enumerate(parts)
+        if rank < len(ways)
+    )
+    return islice(chain([usual], varied), MAX_VARIANTS)
+
+
 def joined(parts: Sequence[Entry], language: str) -> Entry:
     """The parts said in a row: all as usual, then with one part varied at a time."""
     if len(parts) == 1:
         return parts[0]
-    usual = [part.pronunciations[0] for part in parts]
-    varied = (
-        [*usual[:index], part.pronunciations[rank], *usual[index + 1 :]]
-        for rank in range(1, MAX_VARIANTS)
-        for index, part in enumerate(parts)
-        if rank < len(part.pronunciations)
-    )
-    picks = islice(chain([usual], varied), MAX_VARIANTS)
+    picks = one_varied([part.pronunciations for part in parts])
     variants = dict.fromkeys(canonical(" ".join(chain(*pick)), language) for pick in picks)
     return _made_from(parts, "", tuple(variants))
 

@@ -3,24 +3,31 @@
 import re
 from functools import cache
 
+from confusekit.phonetics.accents import has_contrastive_stress
 from confusekit.phonetics.ipa import TONE_LETTERS, TONE_NUMBERS, VOWELS
 
-_TONAL = ("cmn", "yue", "hak", "vi", "th", "shn", "my", "chr")
+_TONAL = ("yue", "hak", "vi", "th", "shn", "my", "chr")
 _RETROFLEX = {"s": "ʂ", "z": "ʐ", "r": "ɽ", "t": "ʈ", "d": "ɖ", "n": "ɳ", "l": "ɭ", "i": "ɨ"}
 _SIGNS = str.maketrans(
     dict(zip("SZNXATDEIOUCJ?`^#", "ʃʒŋχɑθðɛɪɔʊçɟʔʼʲ\u0325", strict=True))
     | {'"': "\u0308"}
     | dict.fromkeys("-+.", "")
 )
+_ARABIC_CONSONANT = f"[^_ ˈˌ({VOWELS}][^_ ]*_"
 _BY_LANGUAGE = {
-    # Versions 1.50 and 1.51 have no IPA for the vowel of "kurz".
+    # A word that espeak-ng does not list lacks its short vowels, which are not written. No
+    # syllable starts with two consonants, so there must be one between these.
+    "ar": [
+        (f"^(_?{_ARABIC_CONSONANT})(?=[^_ ˈˌ({VOWELS}])", r"\1ə_"),
+        (f"(?<=_)({_ARABIC_CONSONANT * 2})(?=[^_ ˈˌ({VOWELS}])", r"\1ə_"),
+    ],
+    # espeak-ng has no IPA for the vowel of "kurz".
     "de": [(r"\?\?", "ʊɐ"), ("^(_?(?:f_|ts_)?ɛ_)[ɾr](?=_+ˈ)", r"\1ɐ")],
     "en-us": [("iə_ɹ", "ɪ_ɹ"), ("([ɚʌə]|ɜː)_ɹ", "ɚ"), ("ɾ", "t")],
     "ru": [(r"_ɪ\^", "ʲ"), ("ɭ", "l"), ("y", "ɨ")],
     # The vowel of "huit" and "lui" is a glide.
     "fr": [("y_(?=ˈ?i)", "ɥ_")],
     "lv": [("`", "")],
-    "cmn": [(r"ts\.", "ʈʂ"), ("(?<=[^_ ])h", "ʰ"), ("nɡ", "ŋ")],
     # Cantonese comes in a romanisation.
     "yue": [("aa", "aː"), ("nɡ", "ŋ"), ("oe", "œ"), ("eo", "ɵ"), ("yu", "y")],
     "vi": [("e-", "ɛ"), ("y", "ɨ")],
@@ -40,6 +47,8 @@ def to_plain_ipa(text: str, language: str) -> str:
     base = language.partition("-")[0]
     for pattern, replacement in _repairs(language):
         text = pattern.sub(replacement, text)
+    if has_contrastive_stress(language):
+        text = text.replace("ˌ", "")
     if base in _TONAL:
         # espeak-ng writes tone 3 as it writes the vowel that it calls 3.
         text = re.sub(r"(?<=[^_ ˈˌ])ɜ|\d+", _tone, text)

@@ -2,18 +2,18 @@
 
 import re
 from functools import cache, lru_cache
-from itertools import cycle, takewhile
-from typing import Any
+from itertools import takewhile
 
 from confusekit.lexicon import espeak
 from confusekit.lexicon.espeak_notation import to_plain_ipa
+from confusekit.phonetics.accents import has_contrastive_stress
+from confusekit.phonetics.features import is_vowel
 from confusekit.phonetics.inventory import canonical
 from confusekit.phonetics.ipa import STRESS, Pronunciation
 
 # espeak-ng cuts off a word of about 160 bytes, so a longer one is read in pieces.
 _MAX_BYTES = 144
 _PIECE = re.compile(r".{1,36}", re.DOTALL)
-_KANJI = re.compile("[\u3005\u3400-\u9fff]")
 _ROMAN_NUMERAL = re.compile(r"[ivx]{2,5}")
 # Unstressed vowels on which dictionaries disagree with espeak-ng. Each rule makes one variant.
 _REDUCTIONS = {
@@ -35,17 +35,20 @@ _GERMAN_NUMBER_JOINT = re.compile(
 _FOREIGN_LETTERS = "\ua500\u1681"
 # Greek, Cyrillic, Hebrew and Arabic, whose words the English voices spell letter by letter.
 _SPELLED_IN_ENGLISH = re.compile("[\u0370-\u06ff]{2}")
-# The Japanese voice does that to "youtube". Shorter words are mostly initials.
-_LATIN_WORD = re.compile("([a-z]{4,})")
+# These voices read a Latin word letter by letter, or as pinyin. Shorter words are mostly initials.
+_BORROWED = re.compile("[a-z]{4,}")
+_BORROWING = ("cmn", "cmn-latn-pinyin", "ja")
+# espeak-ng drops vowels and tones of Thai, and most vowels of Hebrew.
+_LOSES_SOUNDS = re.compile("[\u0e01-\u0e4e\u05d0-\u05ea]")
 
 
 def guess(word: str, language: str) -> tuple[Pronunciation, ...]:
     """Nothing if espeak-ng has no sound for the word, or cannot read one of its letters."""
-    if language.startswith("en") and _SPELLED_IN_ENGLISH.search(word):
+    if _LOSES_SOUNDS.search(word) or (language[:2] == "en" and _SPELLED_IN_ENGLISH.search(word)):
         return ()
     spelling = _GERMAN_NUMBER_JOINT.sub(" ", word) if language == "de" else word
-    if language == "ja":
-        spelling = word = _in_kana(word)
+    if language in _BORROWING and _BORROWED.fullmatch(word):
+        return (canonical(_transcribe(word, "en-gb"), language),)
     text = _transcribe(spelling, language)
     is_suspect = not word.isascii() and _names_a_letter(text, language)
     if is_suspect and any(_is_unreadable(letter, language) for letter in word):
@@ -55,6 +58,8 @@ def guess(word: str, language: str) -> tuple[Pronunciation, ...]:
         variants.insert(0, _before_a_word(word, language))
     elif _ROMAN_NUMERAL.fullmatch(word):
         variants = [_without_roman(phones, language) for phones in variants]
+    elif has_contrastive_stress(language) and _is_clitic(word, variants[0], language):
+        variants = list(map(_unstressed, variants))
     return tuple(dict.fromkeys(filter(None, variants)))
 
 
@@ -63,27 +68,7 @@ def as_written(text: str, language: str) -> Pronunciation:
     return canonical(_transcribe(text, language), language)
 
 
-def _in_kana(word: str) -> str:
-    """espeak-ng cannot read kanji. One without a known reading stays, and is refused."""
-    if not _KANJI.search(word):
-        return word
-    pieces = _kanji_reader().convert(word)
-    if "".join(piece["orig"] for piece in pieces) != word:
-        return word
-    return "".join(piece["hira"] or piece["orig"] for piece in pieces)
-
-
-@cache
-def _kanji_reader() -> Any:
-    import pykakasi
-
-    return pykakasi.kakasi()
-
-
 def _transcribe(word: str, language: str) -> str:
-    if language == "ja" and len(parts := _LATIN_WORD.split(word)) > 1:
-        voices = cycle(("ja", "en-gb"))
-        return " ".join(map(_transcribe, parts, voices))
     pieces = [word] if len(word.encode()) <= _MAX_BYTES else _PIECE.findall(word)
     return to_plain_ipa(" ".join(espeak.transcribe(piece, language) for piece in pieces), language)
 
@@ -101,6 +86,14 @@ def _before_a_word(word: str, language: str) -> Pronunciation:
     tail = _unstressed(as_written(carrier, language))
     phones = as_written(word + " " * (word[-1] != "'") + carrier, language)
     return phones[: -len(tail)] if tail and _unstressed(phones)[-len(tail) :] == tail else ()
+
+
+def _is_clitic(word: str, phones: Pronunciation, language: str) -> bool:
+    """On its own every word is stressed. In a sentence Spanish "él" is, and "el" is not."""
+    if sum(map(is_vowel, phones)) != 1:
+        return False
+    in_sentence = _before_a_word(word, language)
+    return bool(in_sentence) and in_sentence == _unstressed(in_sentence)
 
 
 def _without_roman(phones: Pronunciation, language: str) -> Pronunciation:

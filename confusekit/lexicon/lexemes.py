@@ -39,7 +39,7 @@ class Lexeme(NamedTuple):
 class Lexicon:
     """Lexemes by folded word. Their phones are read only when the word is asked for."""
 
-    def __init__(self, name: str, records: Iterable[Record]) -> None:
+    def __init__(self, name: str, records: Iterable[Record], language: str) -> None:
         self.name = name
         self._words: dict[str, tuple[Record, ...]] = {}
         self._phrases: dict[str, list[Record]] = {}
@@ -49,8 +49,8 @@ class Lexicon:
                 cause = f"this entry is over the limit of {MAX_LEXEME_LENGTH} characters"
                 raise Lexeme(*record).error(cause)
             word, table = record[0].lower(), self._words
-            if not (word.isascii() and word.isalpha()):
-                folded = fold(record[0].strip())
+            if not (word.isascii() and word.isalpha()) or "I" in record[0]:
+                folded = fold(record[0].strip(), language)
                 if len(parts := folded.split()) != 1:
                     for part in dict.fromkeys(parts):
                         self._phrases.setdefault(part, []).append(record)

@@ -18,9 +18,9 @@ def load_lexicon(path: Path, language: str) -> Lexicon:
     if path.suffix.lower() in (".pls", ".xml"):
         from confusekit.lexicon.formats.pls import read_pls
 
-        return _lexicon(str(path), read_pls(path, language))
+        return _lexicon(str(path), read_pls(path, language), language)
     if path.suffix.lower() in (".csv", ".tsv"):
-        return _lexicon(str(path), read_table(path, language))
+        return _lexicon(str(path), read_table(path, language), language)
     return _text_lexicon(read_text(path), str(path), language)
 
 
@@ -34,16 +34,16 @@ def inline_lexicon(inline: Sequence[tuple[str, str, Position]], language: str) -
         lexemes[-1].phones(language)
         if not split_words(word):
             raise InputError(f"{word!r} is not a word", position)
-    return Lexicon(INLINE, lexemes)
+    return Lexicon(INLINE, lexemes, language)
 
 
 # Keyed by content, so that a library call in a loop parses a file once and still sees its edits.
 @lru_cache(maxsize=4)
 def _text_lexicon(text: str, file: str, language: str) -> Lexicon:
-    return _lexicon(file, read_lines(text, file, language))
+    return _lexicon(file, read_lines(text, file, language), language)
 
 
-def _lexicon(file: str, lexemes: Sequence[Record]) -> Lexicon:
+def _lexicon(file: str, lexemes: Sequence[Record], language: str) -> Lexicon:
     if not lexemes:
         raise InputError("this lexicon has no pronunciations", Position(file))
-    return Lexicon(file, lexemes)
+    return Lexicon(file, lexemes, language)

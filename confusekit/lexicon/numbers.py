@@ -9,6 +9,7 @@ from unicode_rbnf import RbnfEngine
 from unicode_rbnf.engine import RbnfError, RbnfSpecialRule, TextRulePart
 
 from confusekit.lexicon.languages import decimal_mark, resolve_language, writes_spaces
+from confusekit.lexicon.scripts.counters import in_kana
 from confusekit.lexicon.words import fold
 
 # Past this, numbers are said digit by digit.
@@ -30,12 +31,6 @@ _RULESETS = (
 )
 # Russian's rule needs the name of each denominator; this word does without.
 _DECIMAL_WORDS = {"ru": "запятая"}
-# espeak-ng cannot read kanji.
-_KANJI_READINGS = (
-    "〇ぜろ 一いち 二に 三さん 四よん 五ご 六ろく 七なな 八はち 九きゅう "
-    "十じゅう 百ひゃく 千せん 万まん 億おく 兆ちょう ・てん"
-)
-_KANA = {ord(pair[0]): pair[1:] for pair in _KANJI_READINGS.split()}
 
 
 def spell_number(number: int | float, language: str) -> tuple[str, ...]:
@@ -55,6 +50,12 @@ def spell_ordinal(number: int, language: str) -> tuple[str, ...]:
     speller = _speller(language)
     names = ("spellout-ordinal-masculine", "spellout-ordinal-feminine", "spellout-ordinal")
     return speller.spell(number, names) if speller else ()
+
+
+def spell_year(number: int, language: str) -> tuple[str, ...]:
+    """Also how hundreds are counted: 1200 is "twelve hundred"."""
+    speller = _speller(language)
+    return speller.spell(number, ["spellout-numbering-year"]) if speller else ()
 
 
 def decimal_word(language: str) -> str:
@@ -147,7 +148,7 @@ class _Speller:
         return self.tidy("".join(part.text for part in parts if isinstance(part, TextRulePart)))
 
     def tidy(self, text: str) -> str:
-        text = text.translate(_KANA) if self.language == "ja" else text
+        text = in_kana(text) if self.language == "ja" else text
         text = text.replace("-", " ").replace("\xad", "").lower()
         return " ".join((text if text.replace(" ", "").isalpha() else fold(text)).split())
 

@@ -103,6 +103,11 @@ _GERMAN = Accent(
 )
 
 
+def has_contrastive_stress(language: str) -> bool:
+    """Whether the place of the stress alone tells words apart, as in papa and papá."""
+    return language.partition("-")[0] in ("an", "bg", "ca", "el", "es", "grc", "it", "pap", "pt")
+
+
 @cache
 def accent_of(language: str) -> Accent:
     if language == "en-us":

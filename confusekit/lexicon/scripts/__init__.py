@@ -1,0 +1,1 @@
+"""Scripts that espeak-ng reads wrongly, each with a reader of its own."""
