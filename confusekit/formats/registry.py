@@ -72,7 +72,16 @@ FORMATS = (
     # Voice control of a computer
     Format("talon", "talon.reader", (".talon", ".talon-list")),
     # Bots and devices
-    Format("alexa", "alexa", (".json",)),
+    Format("alexa", "bots.alexa", (".json",)),
+    Format("alexa-schema", "bots.alexa_schema", (".json", ".txt"), claims_folders=True),
+    Format("dialogflow-es", "bots.dialogflow_es", (".json",), claims_folders=True),
+    Format("dialogflow-cx", "bots.dialogflow_cx", (".json",), claims_folders=True),
+    Format("lex", "bots.lex", (".json",), claims_folders=True),
+    Format("rasa", "bots.rasa", YAML, claims_folders=True),
+    Format("ovos", "ovos.reader", (".intent", ".entity", ".voc"), claims_folders=True),
+    Format("rhino", "embedded.rhino", (".yml", ".yaml")),
+    Format("esp-sr", "embedded.esp_sr", (".txt",)),
+    Format("sherpa-onnx", "embedded.sherpa", (".txt",)),
     # Telephony
     Format("jsgf", "jsgf", (".jsgf", ".jsg", ".gram")),
     Format("srgs", "srgs", (".grxml", ".xml", ".srgs", ".abnf", ".gram")),

@@ -11,6 +11,7 @@ from confusekit.grammar.matching import match_sentence
 LANGUAGE_MODEL = {
     "intents": [
         {"name": "AMAZON.HelpIntent", "samples": []},
+        {"name": "AMAZON.SelectIntent", "samples": []},
         {"name": "AMAZON.StopIntent", "samples": ["enough"]},
         {
             "name": "Order",
@@ -44,7 +45,7 @@ def test_types_give_ids_numbers_and_opaque_words(write):
     assert meanings(grammar, "order two java") == ["Order(count=2, drink=COFFEE)"]
     assert meanings(grammar, "order fifty tea") == ["Order(count=50, drink=tea)"]
     assert ("deliver", "to", "{AMAZON.City}") in set(compile_grammar(grammar).sentences())
-    assert "intents without samples are left out: AMAZON.HelpIntent" in grammar.notes
+    assert "intents without samples are left out: AMAZON.SelectIntent" in grammar.notes
 
 
 def test_slots_are_supplied_by_type_or_by_name(write):
@@ -56,10 +57,21 @@ def test_slots_are_supplied_by_type_or_by_name(write):
 
 
 def test_a_reply_competes_with_built_in_intents_only(write):
-    stop, order, _, reply = load_grammar(write("en-US.json", MODEL)).commands
+    stop, order, _, reply, *_ = load_grammar(write("en-US.json", MODEL)).commands
     assert reply.context.meets(stop.context)
     assert order.context.meets(stop.context)
     assert not reply.context.meets(order.context)
+
+
+@pytest.mark.parametrize(
+    ("locale", "sample"), [("en-US", "kelp"), ("en-GB", "stop"), ("de-DE", "Hälfe")]
+)
+def test_samples_are_checked_against_built_in_utterances(write, run, locale, sample):
+    path = write(f"{locale}.json", MODEL.replace("deliver to {city}", sample))
+    assert list(load_grammar(path).built_in_files.values()) == ["Amazon's built-in intents"]
+    result = run("check", path)
+    assert result.exit_code == 1
+    assert sample.lower() in result.stdout.lower()
 
 
 def test_a_bare_model_in_the_folder_of_its_locale(write):

@@ -1,0 +1,1 @@
+"""Voice bots: intents with sample sentences, and slot types with synonyms."""

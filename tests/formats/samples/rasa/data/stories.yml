@@ -1,0 +1,4 @@
+stories:
+  - story: leaving
+    steps:
+      - intent: leave

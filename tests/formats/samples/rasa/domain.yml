@@ -1,0 +1,3 @@
+intents:
+  - pay
+  - leave
