@@ -318,3 +318,23 @@ def test_keywords_without_code_are_compared_but_may_share_a_word(write, run):
     assert run("check", ".").exit_code == 0
     write("vocab/en-us/b.voc", "sails\n")
     assert run("check", ".").exit_code == 1
+
+
+def test_a_locale_that_cannot_be_pronounced_is_not_mixed_in(sample, write):
+    write(sample("ovos") / "locale/gl-es/volume.voc", "son\n")
+    assert meanings(load_grammar("ovos"), "raise son") == []
+
+
+def test_adapt_intents_that_require_the_same_words_clash(sample, write, run):
+    skill = sample("ovos")
+    write(skill / "more.py", 'IntentBuilder("softer").require("lower").require("volume")')
+    assert "same-text" not in run("check", skill).stdout
+    write(skill / "locale/en-us/lower.voc", "decrease\nraise\n")
+    assert "same-text" in run("check", skill).stdout
+
+
+def test_a_text_has_two_meanings_only_across_intents(write, run):
+    text = "nlu:\n- intent: a\n  examples: |\n    - call [mother](who)\n{}    - call mother\n"
+    assert run("check", write("nlu.yml", text.format(""))).exit_code == 0
+    other = text.format("- intent: b\n  examples: |\n")
+    assert run("check", write("nlu.yml", other)).exit_code == 1

@@ -44,6 +44,7 @@ class Bot:
         self.left_out: dict[str, dict[str, None]] = {}
         self.built_in_files: dict[str, str] = {}
         self._supplied = SlotLists(options.slots(language))
+        self._annotations: dict[str, dict[tuple[str, ...], int]] = {}
         self._system: dict[str, tuple[Value, ...]] = {}
 
     def define(self, kind: str, entries: Iterable[tuple[str, Iterable[Passage]]]) -> None:
@@ -76,7 +77,10 @@ class Bot:
     def add_example(
         self, intent: str, parts: list[Passage | Mention], context: Context = ALWAYS
     ) -> None:
-        """An annotated example. Any value of a slot's type may stand where the example has one."""
+        """An annotated example. Any value of a slot's type may stand where the example has one.
+
+        A priority in `context` ranks the example against those of other intents.
+        """
         typed = [part.words if isinstance(part, Mention) else part for part in parts]
         sentence = "".join(words.text for words in typed).strip()
         if not split_words(sentence):
@@ -93,9 +97,19 @@ class Bot:
                 items.append(words.spoken())
         self.examples.append(sentence)
         body, position = Sequence(tuple(items)), typed[0].position
-        self.commands.append(
-            Command(intent, body, position, context=context, prefers_fixed_words=True)
-        )
+        command = Command(intent, body, position, context=context, prefers_fixed_words=True)
+        self.commands.append(command if context.priority else self._ranked(command, parts))
+
+    def _ranked(self, command: Command, parts: list[Passage | Mention]) -> Command:
+        """Let the fuller annotation win a text that fits two examples of one intent.
+
+        Such a text comes from our filling in of values, and the engine reads it one way.
+        """
+        slots = tuple(part.slot for part in parts if isinstance(part, Mention))
+        known = self._annotations.setdefault(command.intent, {})
+        priority = len(slots) * 1000 - known.setdefault(slots, len(known)) if slots else 0
+        context = replace(command.context, priority=priority)
+        return replace(command, context=context, override_key=command.intent)
 
     def add_answer(self, intent: str, slot: Expression, at: Position, context: Context) -> None:
         """A value alone, in answer to the prompt for its slot. Open slots have none to compare."""

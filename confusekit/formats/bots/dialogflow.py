@@ -15,7 +15,7 @@ from confusekit.grammar.model import ReadOptions
 from confusekit.grammar.tree import Expression, Opaque, Slot, any_of, spaced
 
 # `@entity` or `@entity:alias`, in a composite entity or an old template.
-_REFERENCE = re.compile(r"(?<!\w)@([\w.-]*\w)(?::([\w-]+))?")
+_REFERENCE = re.compile(r"(?<!\w)@([\w.-]*\w)(?::([\w-]*\w))?")
 
 
 class Agent(Bot):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,7 +55,7 @@ def _read_agent(path: Path, options: ReadOptions) -> Grammar:
         if field(entity, "kind").text() != "KIND_REGEXP":
             agent.define_entity(_name(entity), rows)
     pages = list(_pages(agent))
-    # The intents that take a value of an entity alone.
+    # An intent that takes an entity's value alone is tried before the form.
     bare: set[tuple[str, str]] = set()
     for intent, phrases in _with_rows(agent, "intents", "trainingPhrases"):
         name = _name(intent)
@@ -68,10 +67,8 @@ def _read_agent(path: Path, options: ReadOptions) -> Grammar:
         elif pages and not where.cases:
             agent.leave_out("intents that no route uses", name)
         else:
-            # Intent routes are tried before the form is filled.
-            where = replace(where if pages else ALWAYS, priority=1)
             for parts in (_parts(agent, intent, phrase) for phrase in phrases):
-                agent.add_example(name, parts, where)
+                agent.add_example(name, parts, where if pages else ALWAYS)
                 if len(parts) == 1 and isinstance(parts[0], Mention):
                     bare.add((name, parts[0].kind))
     for page in pages:

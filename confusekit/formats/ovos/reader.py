@@ -1,6 +1,10 @@
 """A skill's `.intent`, `.entity` and `.voc` files."""
 
+import os
 import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, count, pairwise
 from pathlib import Path
 
 from confusekit.errors import Position
@@ -21,7 +25,6 @@ from confusekit.grammar.tree import (
     Slot,
     Value,
     any_of,
-    optional,
     spaced,
 )
 
@@ -29,7 +32,11 @@ _SUFFIXES = (".intent", ".entity", ".voc")
 _RESOURCE_FOLDERS = ("locale", "vocab")
 # A slot, any one word, or a number.
 _NOTATION = Notation("|", optional="[", reference=r"\{+[^{}]*\}*|:0|#+")
+_LOCALE = re.compile(r"[a-z]{2,3}([-_][a-z0-9]{2,4})?", re.IGNORECASE)
 _SIDE_FILES = re.compile(r"^(tests?|translations)/|(^|/)(skill|settingsmeta)\.(json|ya?ml)$")
+# A sure match of an .intent file comes before Adapt, where more required keywords win.
+_INTENT_FILE_PRIORITY = 1000
+_RARELY = 0.1
 _COMMENT = re.compile(r"//|#(?![#\s]*$)")
 
 
@@ -40,7 +47,7 @@ def claims(path: Path, text: str) -> bool:
 def claim_folder(folder: Path, files: list[Path]) -> FolderClaim:
     """A skill's tests, settings and translations are no grammars."""
     resources = [path for path in files if claims(path, "")]
-    skills = {_skill_folder(path) for path in {p.parent: p for p in resources}.values()}
+    skills = {_place(path)[1] for path in {p.parent: p for p in resources}.values()}
     side_files = {
         path
         for skill in skills
@@ -51,36 +58,43 @@ def claim_folder(folder: Path, files: list[Path]) -> FolderClaim:
 
 
 def read(paths: list[Path], options: ReadOptions) -> Grammar:
-    code, chosen, notes = one_language(((_locale(p), p) for p in paths), options.language, paths[0])
+    places = {folder: _place(path) for folder, path in {p.parent: p for p in paths}.items()}
+    locales = ((places[path.parent][0], path) for path in paths)
+    code, chosen, notes = one_language(locales, options.language, paths[0])
     language = options.language_or(code, Position(str(chosen[0])))
     skills: dict[Path, list[Path]] = {}
     for path in chosen:
-        skills.setdefault(_skill_folder(path), []).append(path)
-    grammars = []
+        skills.setdefault(places[path.parent][1], []).append(path)
+    grammars, yielding = [], count(-1, -1)
     for folder, files in skills.items():
         bot = Bot("OpenVoiceOS", language, options)
         bot.notes += notes
         # Every skill listens at once, and several may use one name.
-        _Skill(bot, files, f"{folder.resolve().name}:" if len(skills) > 1 else "").read(folder)
+        prefix = f"{folder.resolve().name}:" if len(skills) > 1 else ""
+        _Skill(bot, files, prefix, yielding).read(folder)
         grammars.append(bot.grammar())
     return merge(grammars)
 
 
-def _locale(path: Path) -> str:
-    folders = path.resolve().parts[-2:-5:-1]
-    return next((name for name in folders if spoken_language(name)), "")
-
-
-def _skill_folder(path: Path) -> Path:
-    holders = [above for above in path.parents if above.name in _RESOURCE_FOLDERS]
-    with_locale = [above for above in holders if not _locale(above / "file")]
-    return (with_locale or holders or [path])[0].parent
+def _place(path: Path) -> tuple[str, Path]:
+    """The locale of a file such as `SKILL/locale/en-us/intents/stop.intent`, and its skill."""
+    folders = path.resolve().parts[-2:-6:-1]
+    for depth, (name, holder) in enumerate(pairwise(folders)):
+        if holder in _RESOURCE_FOLDERS and _LOCALE.fullmatch(name):
+            skill = Path(os.path.normpath(path / ("../" * (depth + 3))))
+            return name, skill if skill.resolve().is_relative_to(
+                project_root(path)
+            ) else path.parent
+    name = path.resolve().parent.name
+    return name if spoken_language(name) else "", path.parent
 
 
 class _Skill:
-    def __init__(self, bot: Bot, files: list[Path], prefix: str) -> None:
+    def __init__(self, bot: Bot, files: list[Path], prefix: str, yielding: Iterator[int]) -> None:
         self.bot, self.files, self.prefix = bot, files, prefix
         self.keywords: dict[str, Expression] = {}
+        # Priorities that yield to all others, and to each other.
+        self.yielding = yielding
 
     def named(self, suffix: str, files: list[Path]) -> dict[str, list[Passage]]:
         """The lines of each file with the suffix, comments aside."""
@@ -99,60 +113,44 @@ class _Skill:
             values = {value.value: value for line in lines for value in self.values(line)}
             bot.types[name] = tuple(values.values())
         for name, lines in self.named(".intent", files).items():
-            bot.commands += (
-                Command(
-                    self.prefix + name, self.parse(line), line.position, prefers_fixed_words=True
-                )
-                for line in lines
-            )
+            for line in lines:
+                self.add(name, self.parse(line), line.position, _INTENT_FILE_PRIORITY)
         vocabularies = self.named(".voc", files)
         self.keywords = {name: any_of(map(self.parse, v)) for name, v in vocabularies.items() if v}
-        unused = dict.fromkeys(self.keywords)
-        for path in _files_in(folder) if vocabularies else ():
-            if path.suffix == ".py" and not _SIDE_FILES.search(path.relative_to(folder).as_posix()):
-                require_inside(path, project_root(folder), Position(str(path)))
-                for intent in adapt_intents(path):
-                    self.add_adapt_intent(intent)
-                    for name in sum(intent.required, intent.optional):
-                        unused.pop(name.lower(), None)
-        # A skill's code asks for each of these in turn, so two may well share a word.
-        for rank, name in enumerate(unused, 1):
-            bot.commands += (
-                Command(
-                    f"{self.prefix}{name}.voc",
-                    self.parse(line),
-                    line.position,
-                    (),
-                    Context(priority=-rank),
-                )
-                for line in vocabularies[name]
-            )
+        intents = list(_adapt_intents_in(folder)) if vocabularies else []
+        used = {name.lower() for i in intents for name in chain(i.optional, *i.required)}
+        for intent in intents:
+            self.add_adapt_intent(intent)
+        # The skill's code looks for each of the others by itself, so two may well share a word.
+        for name in (name for name in self.keywords if name not in used):
+            priority = next(self.yielding)
+            for line in vocabularies[name]:
+                self.add(f"{name}.voc", self.parse(line), line.position, priority, _RARELY)
+
+    def add(
+        self, name: str, body: Expression, position: Position, priority: int, weight: float = 1
+    ) -> None:
+        context = Context(priority=priority)
+        command = Command(self.prefix + name, body, position, context=context, weight=weight)
+        self.bot.commands.append(replace(command, prefers_fixed_words=True))
 
     def add_adapt_intent(self, intent: AdaptIntent) -> None:
-        """The required keywords in any order. Where all of two intents fit, Adapt prefers more."""
-        groups = [self.keyword(names, intent.position) for names in intent.required]
-        extras = [name for name in intent.optional if name.lower() in self.keywords]
-        body: Expression = Permutation(tuple(groups), intent.position)
-        if extras:
-            extra = Slot("with", tuple(Value(name, self.keywords[name.lower()]) for name in extras))
-            body = any_of([spaced([optional(extra), body]), spaced([body, extra])])
-        if groups:
-            context = Context(priority=len(groups))
-            self.bot.commands.append(
-                Command(
-                    self.prefix + intent.name,
-                    body,
-                    intent.position,
-                    context=context,
-                    prefers_fixed_words=True,
-                )
-            )
+        """The required keywords in any order, alone or with one optional keyword at either end."""
+        if not any(name.lower() in self.keywords for name in chain(*intent.required)):
+            self.bot.leave_out("Adapt intents that require no .voc file", intent.name)
+            return
+        groups = tuple(self.keyword(names, intent.position) for names in intent.required)
+        body = Permutation(groups, intent.position)
+        self.add(intent.name, body, intent.position, len(groups))
+        for name in (name for name in intent.optional if name.lower() in self.keywords):
+            extra = Slot("with", (Value(name, self.keywords[name.lower()]),))
+            either = any_of([spaced([extra, body]), spaced([body, extra])])
+            # Optional keywords overlap by design, so a text that two of these share is no fault.
+            self.add(intent.name, either, intent.position, next(self.yielding), _RARELY)
 
     def keyword(self, names: list[str], position: Position) -> Expression:
         ways = [self.keywords.get(n.lower()) or self.bot.slot(n, n, position) for n in names]
-        if len(names) == 1:
-            return ways[0]
-        return Slot("keyword", tuple(map(Value, names, ways)))
+        return Slot(f"one of {names[0]}", tuple(map(Value, names, ways))) if ways[1:] else ways[0]
 
     def values(self, line: Passage) -> tuple[Value, ...]:
         if line.text[0] == "#":
@@ -176,6 +174,13 @@ class _Skill:
         if self.bot.types.get(name.lower()) or self.bot.is_supplied(name):
             return self.bot.slot(name, name.lower(), position)
         return Opaque(name, position)
+
+
+def _adapt_intents_in(skill: Path) -> Iterator[AdaptIntent]:
+    for path in _files_in(skill):
+        if path.suffix == ".py" and not _SIDE_FILES.search(path.relative_to(skill).as_posix()):
+            require_inside(path, project_root(skill), Position(str(path)))
+            yield from adapt_intents(path)
 
 
 def _files_in(folder: Path) -> list[Path]:
