@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from confusekit.rewording.optimizing import most_distinct, optimize
     from confusekit.rewording.sound_alikes import sound_alikes
     from confusekit.rewording.suggesting import suggest
+    from confusekit.simulation.results import RecogniserError, Simulation
+    from confusekit.simulation.simulating import simulate
 
 # Each name is imported when it is first used, which keeps `confusekit --help` quick.
 _MODULES = {
@@ -46,6 +48,8 @@ _MODULES = {
     "evaluation.models": ("compile_model", "inspect_model"),
     "pronunciations": ("pronounce",),
     "evaluation.recordings": ("analyze_recordings",),
+    "simulation.simulating": ("simulate",),
+    "simulation.results": ("RecogniserError", "Simulation"),
     "results": ("Finding", "Report"),
     "automata.acceptor": ("count_sentences",),
     "formats.loading": (
@@ -66,7 +70,9 @@ __all__ = [
     "Grammar",
     "InputError",
     "Position",
+    "RecogniserError",
     "Report",
+    "Simulation",
     "analyze",
     "analyze_recordings",
     "calibrate",
@@ -90,6 +96,7 @@ __all__ = [
     "render_html",
     "render_json",
     "sample_sentences",
+    "simulate",
     "sound_alikes",
     "suggest",
 ]

@@ -48,7 +48,7 @@ def require_soundfile() -> Any:
 
 
 def read_speech(path: Path) -> Speech:
-    samples, rate = _read_samples(path)
+    samples, rate = read_samples(path)
     common = math.gcd(rate, _RATE)
     samples = resample_poly(samples - samples.mean(), _RATE // common, rate // common)
     frames = sliding_window_view(np.pad(samples, _WINDOW // 2), _WINDOW)[::_STEP]
@@ -59,7 +59,7 @@ def read_speech(path: Path) -> Speech:
     return Speech(speech.astype(np.float32), rate)
 
 
-def _read_samples(path: Path) -> tuple[NDArray[np.float64], int]:
+def read_samples(path: Path, seconds: int = MAX_SECONDS) -> tuple[NDArray[np.float64], int]:
     """The loudest channel: a mean could cancel, or add a dead channel's noise."""
     soundfile, where = require_soundfile(), Position(str(path))
     try:
@@ -67,8 +67,8 @@ def _read_samples(path: Path) -> tuple[NDArray[np.float64], int]:
             rate = file.samplerate
             if not MIN_RATE <= rate <= MAX_RATE:
                 raise InputError(f"has a rate of {rate} Hz, not {MIN_RATE} to {MAX_RATE}", where)
-            if file.frames > MAX_SECONDS * rate or file.frames * file.channels > 10**8:
-                raise InputError(f"is over the limit of {MAX_SECONDS} s for one take", where)
+            if file.frames > seconds * rate or file.frames * file.channels > 10**8:
+                raise InputError(f"is over the limit of {seconds} s for one take", where)
             sizes = _SHORT_DATA.search(file.extra_info)
             if sizes and int(sizes[2]) + 1 < int(sizes[1]) < _UNKNOWN_SIZE:
                 raise InputError("is truncated", where)

@@ -38,12 +38,16 @@ class Take(NamedTuple):
     speaker: str = ""
 
 
+def audio_files(folder: Path) -> list[Path]:
+    return [path for path in files_under(folder) if path.suffix.lower() in _AUDIO]
+
+
 def find_takes(folder: Path, names: str | None = None) -> list[Take]:
     """Sorted by name, numbers by value. `names` is like "{speaker}/{command}_{take}"."""
     where = Position(str(folder))
     if not folder.is_dir():
         raise InputError("is not a folder", where)
-    paths = [path for path in files_under(folder) if path.suffix.lower() in _AUDIO]
+    paths = audio_files(folder)
     if not 0 < len(paths) <= MAX_TAKES:
         raise InputError(f"holds {len(paths)} WAV or FLAC files, not 1 to {MAX_TAKES:,}", where)
     stems = {

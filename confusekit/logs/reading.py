@@ -31,7 +31,7 @@ LogSource: TypeAlias = str | os.PathLike[str] | Iterable[Any]
 Spelling: TypeAlias = Callable[[Words], Words]
 
 MAX_UTTERANCE_LENGTH = 100_000
-TAG = re.compile(r"<[^<>\s]+>|\[[^][]+\]|\+\+\w+\+\+")
+_TAG = re.compile(r"<[^<>\s]+>|\[[^][]+\]|\+\+\w+\+\+")
 _TOTALS = ("total", "grand total", "sum")
 
 
@@ -79,8 +79,8 @@ def read_log(
 
     @lru_cache(1 << 16)
     def words(text: str) -> Words:
-        tags.update(TAG.findall(text))
-        return split_words(TAG.sub(" ", text))
+        tags.update(_TAG.findall(text))
+        return spoken_words(text, language)
 
     @lru_cache(1 << 16)
     def compared(said_text: str, heard_text: str) -> tuple[str, str]:
@@ -96,6 +96,11 @@ def read_log(
     if not any(trial.said for trial in trials):
         raise InputError("the log holds nothing that was said", Position(file))
     return Log(file, language, trials, frozenset(tags))
+
+
+def spoken_words(transcript: str, language: str) -> Words:
+    """Without marks such as <unk> and [noise]."""
+    return split_words(_TAG.sub(" ", transcript), language)
 
 
 def counted(rows: Iterable[Row], file: str) -> Iterator[tuple[Row, int]]:

@@ -45,8 +45,14 @@ class Row(NamedTuple):
 class Columns:
     """Finds the fields of a log among the names of columns. Usage needs only one side."""
 
-    def __init__(self, named: Mapping[str, str] | None = None, sides: int = 2) -> None:
+    def __init__(
+        self,
+        named: Mapping[str, str] | None = None,
+        sides: int = 2,
+        heard_names: str = _NAMES["heard"],
+    ) -> None:
         self.named, self.sides = dict(named or {}), sides
+        self._names = _NAMES | {"heard": heard_names}
         self._places: dict[tuple[str, ...], _Places | None] = {}
         if unknown := self.named.keys() - _NAMES.keys():
             raise InputError(f"a log has no field {min(unknown)!r}; expected {', '.join(_NAMES)}")
@@ -61,7 +67,7 @@ class Columns:
         if any(_key(name) not in keys for name in self.named.values()):
             return None
         found = {field: keys.index(_key(name)) for field, name in self.named.items()}
-        for field, names in _NAMES.items():
+        for field, names in self._names.items():
             places = (keys.index(name) for name in names.split() if name in keys)
             if free := [place for place in places if place not in found.values()]:
                 found.setdefault(field, free[0])
@@ -73,7 +79,9 @@ class Columns:
 
     def __str__(self) -> str:
         wanted = dict.fromkeys(("said", "heard")[: self.sides]) | self.named
-        return " and ".join(repr(name or field) for field, name in wanted.items())
+        return " and ".join(
+            repr(name or self._names[field].split()[0]) for field, name in wanted.items()
+        )
 
 
 def is_count(cell: str) -> bool:

@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import accumulate, chain, islice, product
 
 from confusekit.lexicon.languages import writes_spaces
-from confusekit.lexicon.spoken import is_plain, spoken_parts
-from confusekit.lexicon.words import Words, is_opaque
+from confusekit.lexicon.spoken import spoken_parts
+from confusekit.lexicon.words import Words, is_opaque, is_plain
 
 _MOST_READINGS = 12
 _MOST_SPELLINGS = 24

@@ -51,6 +51,11 @@ def transcript_rows(references: Path, hypotheses: Path) -> Iterator[Row]:
     return _joined(said, heard, references, hypotheses)
 
 
+def read_transcript(path: Path) -> _Transcript:
+    """Line and text by utterance id."""
+    return _transcript(path, _lines(path))
+
+
 def _lines(path: Path) -> _Lines:
     return [(n, text) for n, text in numbered_lines(read_text(path)) if not text.startswith(";;")]
 

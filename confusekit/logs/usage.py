@@ -11,9 +11,9 @@ from confusekit.errors import InputError, Position
 from confusekit.files.tables import read_rows
 from confusekit.files.text import read_text
 from confusekit.lexicon.languages import resolve_language
-from confusekit.lexicon.words import Words, split_words
+from confusekit.lexicon.words import Words
 from confusekit.logs import transcripts
-from confusekit.logs.reading import TAG, LogSource, Spelling, counted
+from confusekit.logs.reading import LogSource, Spelling, counted, spoken_words
 from confusekit.logs.rows import (
     IN_MEMORY,
     JSON_SUFFIXES,
@@ -52,7 +52,7 @@ def read_usage(
         texts[row.said] += times
     usage: Counter[Words] = Counter()
     for text, times in texts.items():
-        if words := split_words(TAG.sub(" ", text)):
+        if words := spoken_words(text, language):
             usage[spelling(words) if spelling else as_spoken(words, language)] += times
     if not usage:
         raise InputError("the usage holds no sentence", Position(file))

@@ -35,8 +35,19 @@ _PARTICLES = {"は": "わ", "へ": "え"}
 _BREAK = " "
 # Julius's phone names, where they are not the IPA.
 _IPA = {
-    "sh": "ɕ", "ch": "tɕ", "j": "dʑ", "y": "j", "r": "ɾ", "f": "ɸ", "hy": "ç", "ry": "ɾʲ",
-    "u": "ɯ", "u:": "ɯː", "N": "ɴ", "q": "ʔ", "ny": "ɲ",
+    "sh": "ɕ",
+    "ch": "tɕ",
+    "j": "dʑ",
+    "y": "j",
+    "r": "ɾ",
+    "f": "ɸ",
+    "hy": "ç",
+    "ry": "ɾʲ",
+    "u": "ɯ",
+    "u:": "ɯː",
+    "N": "ɴ",
+    "q": "ʔ",
+    "ny": "ɲ",
     **{f"{letter}y": f"{letter}ʲ" for letter in "kgbpmdtz"},
 }
 

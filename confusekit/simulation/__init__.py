@@ -1,0 +1,1 @@
+"""Tries a grammar on a real recogniser, with synthetic or recorded speech."""
