@@ -338,3 +338,11 @@ def test_a_text_has_two_meanings_only_across_intents(write, run):
     assert run("check", write("nlu.yml", text.format(""))).exit_code == 0
     other = text.format("- intent: b\n  examples: |\n")
     assert run("check", write("nlu.yml", other)).exit_code == 1
+
+
+def test_a_stray_example_in_another_script_is_left_out_by_name(write):
+    lines = "".join(f"    - room {number}\n" for number in range(30))
+    text = f"nlu:\n- intent: a\n  examples: |\n{lines}    - 你好\n"
+    grammar = load_grammar(write("nlu.yml", text))
+    assert len(grammar.commands) == 30
+    assert any(note.endswith("left out: '你好'") for note in grammar.notes)

@@ -30,6 +30,10 @@ class Mention(NamedTuple):
     kind: str
 
 
+def typed_words(part: Passage | Mention) -> Passage:
+    return part.words if isinstance(part, Mention) else part
+
+
 class Bot:
     """Collects the commands of one bot in one language."""
 
@@ -81,7 +85,7 @@ class Bot:
 
         A priority in `context` ranks the example against those of other intents.
         """
-        typed = [part.words if isinstance(part, Mention) else part for part in parts]
+        typed = list(map(typed_words, parts))
         sentence = "".join(words.text for words in typed).strip()
         if not split_words(sentence):
             if sentence:

@@ -10,13 +10,14 @@ from confusekit.errors import Position
 from confusekit.files.nodes import Node, read_nodes
 from confusekit.files.project import is_file, project_root, referenced_file, require_inside
 from confusekit.files.text import read_keywords
-from confusekit.formats.bots.bot import Bot, Mention, apart, entries, field
+from confusekit.formats.bots.bot import Bot, Mention, apart, entries, field, typed_words
 from confusekit.formats.bots.system_types import ASSUMED_RANGES
 from confusekit.formats.language_choice import one_language
 from confusekit.formats.passages import Passage, Passages, lines_of
 from confusekit.formats.registry import FolderClaim
 from confusekit.grammar.context import ALWAYS, Condition, Context
 from confusekit.grammar.model import Grammar, ReadOptions
+from confusekit.lexicon.words import fold
 
 _KINDS = ("intent", "synonym", "lookup", "regex")
 _DATA = re.compile(
@@ -27,6 +28,7 @@ _DATA = re.compile(
 _PROJECT_FILES = re.compile(
     r"(data|domain|tests)/.*\.(ya?ml|md|json|txt)$|(config|domain|endpoints|credentials)[^/]*\.ya?ml$"
 )
+_PAST_LATIN_1 = re.compile(r"(?<!\S)\S*[^\s\x00-\xff]\S*")
 _HEADING = re.compile(r"##\s*(\w+):(.*)")
 _ANNOTATION = re.compile(
     r"\[(?P<words>[^][]+)\](?:\((?P<entity>[^:)]+)(?::(?P<value>[^)]+))?\)|(?P<json>\{[^}]+\}|\[\{.*?\}\s*\]))"
@@ -115,9 +117,28 @@ def _read_project(bot: Bot, paths: list[Path]) -> None:
     for kind, name, lines in sections:
         if kind == "intent":
             examples += (_annotated(name, line) for line in lines)
+    examples = _sayable(bot, examples)
     context = _define_entities(bot, sections, examples)
     for example in examples:
         bot.add_example(example.intent, example.parts, context)
+
+
+def _sayable(bot: Bot, examples: list[_Example]) -> list[_Example]:
+    """Examples are gathered from real chats, so a few may be in another language's letters."""
+    texts = ["".join(typed_words(part).text for part in e.parts) for e in examples]
+    unusual = {text: _PAST_LATIN_1.findall(fold(text)) for text in texts}
+    if not 0 < sum(map(bool, unusual.values())) < len(unusual) / 10:
+        return examples
+    from confusekit.lexicon.pronouncer import Pronouncer, Unpronounceable
+
+    pronouncer, kept = Pronouncer(bot.language), []
+    for example, text in zip(examples, texts, strict=True):
+        try:
+            pronouncer.entries(unusual[text])
+            kept.append(example)
+        except Unpronounceable:
+            bot.leave_out(f"examples that cannot be said in {bot.language}", repr(text))
+    return kept
 
 
 def _define_entities(bot: Bot, sections: list[_Section], examples: list[_Example]) -> Context:
