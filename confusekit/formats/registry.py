@@ -56,6 +56,8 @@ class Format(NamedTuple):
     has_named_sources: bool = False
     # Its files name every context there is, so any other `--context` is a slip.
     lists_contexts: bool = False
+    # Of the files that only `claim_folder` takes, such as code.
+    side_suffixes: tuple[str, ...] = ()
 
     @property
     def reader(self) -> Reader:
@@ -63,6 +65,8 @@ class Format(NamedTuple):
 
 
 YAML = (".yaml", ".yml", ".json")
+# With the data files that it opens.
+PYTHON = (".py", ".csv", ".json", ".snippet")
 FORMATS = (
     Format("native", "native", YAML, Rank.GENERIC, lists_contexts=True),
     # Voice assistants
@@ -70,7 +74,13 @@ FORMATS = (
     Format("speech-to-phrase", "speech_to_phrase.reader", YAML),
     Format("rhasspy", "rhasspy.reader", (".ini",)),
     # Voice control of a computer
-    Format("talon", "talon.reader", (".talon", ".talon-list")),
+    Format(
+        "talon",
+        "talon.reader",
+        (".talon", ".talon-list"),
+        claims_folders=True,
+        side_suffixes=PYTHON,
+    ),
     # Bots and devices
     Format("alexa", "bots.alexa", (".json",)),
     Format("alexa-schema", "bots.alexa_schema", (".json", ".txt"), claims_folders=True),
@@ -91,6 +101,7 @@ FORMATS = (
     Format("phrases", "phrases", (".txt",), Rank.PLAIN),
 )
 SUFFIXES = frozenset(suffix for known in FORMATS for suffix in known.suffixes)
+SIDE_SUFFIXES = frozenset(suffix for known in FORMATS for suffix in known.side_suffixes)
 
 
 def format_named(name: str) -> Format:

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from confusekit.errors import InputError
 from confusekit.files.git import Commit
 from confusekit.formats.loading import as_paths
-from confusekit.formats.registry import SUFFIXES, source_format
+from confusekit.formats.registry import SIDE_SUFFIXES, SUFFIXES, source_format
 from confusekit.lint.inspection import Inspection
 from confusekit.lint.settings import Target, read_settings
 
@@ -34,7 +34,8 @@ def inspect_earlier(now: Inspection, commit: Commit, settings_file: Path | None)
 def _suffixes(now: Inspection) -> set[str]:
     """Of the files that a grammar may lead to; the rest of a large repository is not copied."""
     used = [*now.study.grammar.lexicons, *_option_files(now.target), *map(Path, now.summary.files)]
-    return {"", ".toml", ".dict", ".pls", *SUFFIXES, *(path.suffix.lower() for path in used)}
+    known = {"", ".toml", ".dict", ".pls", *SUFFIXES, *SIDE_SUFFIXES}
+    return known | {path.suffix.lower() for path in used}
 
 
 def _option_files(target: Target) -> list[Path]:

@@ -126,7 +126,11 @@ def test_what_the_action_does_not_read_is_no_meaning(write):
 
 
 def test_a_value_that_is_left_out_takes_its_default(write):
-    write("u/steps.talon-list", "list: user.edit_modifier_repeatable\n-\nleft\n")
+    write(
+        "u/steps.py",
+        "from talon import Module\nmod = Module()\n@mod.capture(rule='[<number_small>] left')\n"
+        "def navigation_step(m):\n    return Step(getattr(m, 'number_small', 1))\n",
+    )
     text = "neck [<number_small>]: go(number_small or 1)\n"
     text += "go <user.navigation_step>: go(navigation_step)"
     grammar = load_grammar(write("u/a.talon", text).parent)
@@ -140,8 +144,8 @@ def test_numbers(write):
     text = "line <number>: go(number)\n<user.ordinals>: go(ordinals)\n"
     text += "by <number_signed>: go(number_signed)"
     grammar = load_grammar(write("a.talon", text))
-    assert slots(grammar, "line forty two") == {"value": "42"}
-    assert slots(grammar, "twenty first") == {"value": "21"}
+    assert slots(grammar, "line forty two") == {"number": "42"}
+    assert slots(grammar, "twenty first") == {"number": "21"}
     assert (
         slots(grammar, "by minus two")
         == slots(grammar, "by negative two")
@@ -218,14 +222,13 @@ def test_the_community_grammar(data):
     automaton = compile_grammar(grammar)
     for sentence, values in {
         "command shift air": {"modifiers": "cmd shift", "unmodified_key": "a"},
-        "clear three word left": {"edit_action": "delete", "edit_modifier": "3 wordLeft"},
-        "numb one point five": {"value": "1 . 5"},
+        "go tab forty": {"number": "40"},
     }.items():
         (reading,) = automaton.readings(tuple(sentence.split()))
         assert dict(reading.interpretation.slots) == values
     contexts = {command.intent: command.context for command in grammar.commands}
     in_browser = contexts["browser.open_private_window()"]
-    assert in_browser.meets(contexts["key(value)"])
+    assert in_browser.meets(contexts["key(keys)"])
     assert not in_browser.meets(contexts["user.terminal_list_all_directories()"])
 
 
@@ -240,6 +243,22 @@ def test_the_name_of_a_lone_argument_does_not_count(write):
         "<user.letter>: key(letter)\n<user.letters>: key(letters)\nsay {user.letter}: say(letter)\n"
     )
     grammar = load_grammar(write("u/a.talon", text).parent)
-    assert meanings(grammar, "air") == {Interpretation("key(value)", (("value", "a"),))}
+    assert meanings(grammar, "air") == {Interpretation("key(keys)", (("keys", "a"),))}
     assert meanings(grammar, "bat") != meanings(grammar, "air")
     assert slots(grammar, "say air") == {"letter": "a"}
+
+
+@pytest.mark.parametrize(
+    ("general", "special", "sentence"),
+    [
+        ("pick <number_small>: pick(number_small)", "pick(2)", "pick two"),
+        ("pick [<number_small>]: pick(number_small or 1)", "pick(1)", "pick"),
+        ("{user.letter}: key(letter)", "key(b)", "bat"),
+        ("put {user.letter} <number>: put(letter, 0, number)", "put('a', 0, 7)", "put air seven"),
+        ('run {user.letter}:\n  "run -"\n  insert(letter)', '"run -a"', "run air"),
+    ],
+)
+def test_the_same_action_and_values_are_one_meaning(write, general, special, sentence):
+    write("u/letter.talon-list", LETTERS)
+    grammar = load_grammar(write("u/a.talon", f"{general}\nshortcut: {special}").parent)
+    assert meanings(grammar, "shortcut") == meanings(grammar, sentence) != set()

@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+import confusekit
 from confusekit.errors import InputError
 from confusekit.formats.loading import load_grammar
 from confusekit.grammar.matching import match_sentence
@@ -122,9 +123,53 @@ def test_a_more_specific_context_overrides(load):
     assert found["a"].priority < found["b"].priority < found["c"].priority < found["d"].priority
 
 
-def test_an_anchored_special_case_overrides(write):
-    general, special = load_grammar(write("a.talon", "git <phrase>: a()\ngit log$: b()")).commands
-    assert general.context.priority < special.context.priority
+@pytest.mark.parametrize(
+    ("mine", "is_reported"),
+    [
+        ("os: mac\n-\nwindow shut: mine()", False),
+        ("mode: command\n-\nwindow shut: mine()", False),
+        ("window shut: mine()", True),
+        ("window shut$: mine()", True),
+        ("os: mac\n-\nwindow (shut | kill): mine()", True),
+        ("os: mac\n-\nwindow  shut: mine()", True),
+    ],
+)
+def test_only_the_same_spoken_form_overrides(write, mine, is_reported):
+    write("u/theirs.talon", "window shut: theirs()")
+    write("u/mine.talon", mine)
+    assert bool(confusekit.check("u").problems) == is_reported
+
+
+def test_a_redundant_mode_makes_a_list_win(write):
+    write("u/a.talon-list", "list: user.letter\n-\nair: a\n")
+    write("u/mine.talon-list", "list: user.letter\nmode: command\n-\nalpha: a\n")
+    grammar = load_grammar(write("u/a.talon", "{user.letter}: key(letter)").parent)
+    assert [word for word in ("air", "alpha") if match_sentence(grammar, word)] == ["alpha"]
+
+
+@pytest.mark.parametrize(
+    ("entering", "rule", "competes"),
+    [
+        ("mode.enable('user.game')", "fire", True),
+        ("mode.enable('user.game')", "<phrase>", True),
+        ("\n  mode.disable('command')\n  mode.enable('user.game')", "fire", False),
+        ("skip()", "fire", True),
+        ("skip()", "<phrase>", False),
+    ],
+)
+def test_a_mode_that_replaces_command_mode_stands_alone(write, entering, rule, competes):
+    write("u/a.talon", f"play: {entering}")
+    write("u/b.talon", f"mode: user.game\n-\n{rule}: shoot()")
+    first, second = load_grammar("u").commands
+    assert first.context.meets(second.context) == competes
+
+
+def test_what_is_active_more_often_weighs_more(write):
+    write("u/a.talon", "go: a()\nold:\n  user.deprecate_command('x')\n  a()")
+    write("u/b.talon", "app: fox\napp: vim\n-\nrun: b()")
+    write("u/c.talon", "app: fox\n-\nwalk: c()")
+    everywhere, old, in_two, in_one = (c.weight for c in load_grammar("u").commands)
+    assert everywhere == 1 > in_two > in_one > old
 
 
 def test_each_version_of_a_list_holds_in_its_own_context(write):

@@ -1,38 +1,47 @@
 """The action of a Talon command, in a form that is the same however the action was typed."""
 
-import hashlib
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from confusekit.formats.talon.files import STRING, Declaration, unquote
+from confusekit.formats.talon.files import STRING, unquote
 from confusekit.grammar.model import Command
-from confusekit.grammar.tree import Slot, nodes_under
-
-MAX_INTENT_LENGTH = 80
+from confusekit.grammar.tree import Slot, Value, nodes_under
 
 # `key` takes its argument without quotes, so a # or a quotation mark in there is a key.
 _KEYS = rf"key\((?!\s*(?:{STRING})\s*\))(?:.*?\)(?=[ \t]*(?:#|\n|\Z))|.*)"
 _TOKEN = re.compile(rf"""{_KEYS}|{STRING}|["'#].*|[\w.]+|\n|\S""")
-_CALL = re.compile(rf"([\w.]+)\((\w+|{STRING})\)")
-_DEFAULT = re.compile(rf"\b(\w+) or (\d+\b|{STRING})")
+_DEFAULT = re.compile(rf"\b(\w+) or (-?\d+\b|{STRING})")
+_NAME = re.compile(rf"{STRING}|(?<![\w.])\w+(?![\w(.])")
+_INSERTION = re.compile(r'insert\((?:"((?:\\.|[^"\\])*)"|(\w+)(?: or "")?)\)')
+_LITERAL = rf"(-?\d+|{STRING})"
 # An old name of a command shows this notice, and then does what the new name does.
 _NOTICE = "user.deprecate_command("
-_ARGUMENT = "value"
+_ARGUMENT_OF = {"key()": "keys", "insert()": "text"}
+# The first call's name, with the first letter of a text that it is given.
+_OPENING = re.compile(r'^[^(]*(?:\("\w)?')
+_HOLE = re.compile("\0(\\d+)\0")
 
 
 class Action(NamedTuple):
-    intent: str
-    # The variables that the action reads, each with what stands in when it is not spoken.
-    defaults: dict[str, str | None]
-    # The name that the intent gives to its one variable, if that is not the variable's own.
-    argument: str = ""
+    # The script with a numbered hole for each variable, since only their values count.
+    shape: str
+    # The variables that it reads, in the order of the holes.
+    variables: tuple[str, ...]
+    # What stands in for a variable that is not spoken.
+    defaults: dict[str, str]
+    is_deprecated: bool
 
-    def slot_of(self, variable: str) -> str | None:
-        return (self.argument or variable) if variable in self.defaults else None
+
+class Script(NamedTuple):
+    """What all actions of one shape are called, and the slots that their variables fill."""
+
+    text: str
+    slots: tuple[str, ...]
 
 
 def read_action(script: str, variables: Collection[str]) -> Action:
@@ -45,56 +54,90 @@ def read_action(script: str, variables: Collection[str]) -> Action:
             lines[-1].append(_plain(token, () if following == "(" else variables))
     statements = [_statement(tokens) for tokens in lines if tokens]
     kept = [line for line in statements if not line.startswith(_NOTICE)] or statements
-    text = "; ".join(_join_keys(kept, variables)) or "skip()"
+    text = "; ".join(_join_texts(_join_keys(kept, variables), variables)) or "skip()"
+    read: dict[str, int] = {}
+
+    def hole(match: re.Match[str]) -> str:
+        name = match[0]
+        if name[0] in "\"'":
+            return re.sub(r"\{[^{}]*\}", lambda field: _NAME.sub(hole, field[0]), name)
+        variable = name if name in variables else re.sub(r"_(list|\d+)$", "", name)
+        if variable not in variables:
+            return name
+        return f"\0{read.setdefault(variable, len(read))}\0{name.removeprefix(variable)}"
+
+    shape = _NAME.sub(hole, text) if variables else text
     defaults = {name: unquote(value) for name, value in _DEFAULT.findall(text)}
-    names = {re.sub(r"_(list|\d+)$", "", name) for name in re.findall(r"\w+", text)}
-    names.update(re.findall(r"\w+", text))
-    return Action(_shortened(text), {v: defaults.get(v) for v in variables if v in names})
+    return Action(shape, tuple(read), defaults, kept != statements)
 
 
-def unify_arguments(actions: dict[Declaration, Action]) -> dict[Declaration, Action]:
-    """`key(letter)` and `key(symbol)` are one action, `key(value)`: only the value counts."""
-    calls = {
-        declaration: call
-        for declaration, action in actions.items()
-        if (call := _CALL.fullmatch(action.intent)) and [*action.defaults] == [call[2]]
-    }
-    spellings = Counter(function for function, _ in {call.groups() for call in calls.values()})
-    return actions | {
-        declaration: actions[declaration]._replace(
-            intent=f"{call[1]}({_ARGUMENT})", argument=_ARGUMENT
-        )
-        for declaration, call in calls.items()
-        if spellings[call[1]] > 1
-    }
+def name_scripts(actions: Iterable[Action]) -> dict[str, Script]:
+    """By shape. `key(letter)` and `key(symbol)` are one script, which is called `key(keys)`."""
+    spellings: dict[str, Counter[tuple[str, ...]]] = {}
+    for action in actions:
+        spellings.setdefault(action.shape, Counter())[action.variables] += 1
+    return {shape: _script(shape, counts) for shape, counts in spellings.items()}
 
 
-def unify_calls(commands: list[Command]) -> tuple[Command, ...]:
-    """Give `go("up")` the meaning of `go(direction)` where that list has the value `up`.
+def _script(shape: str, spellings: Counter[tuple[str, ...]]) -> Script:
+    slots = min(spellings, key=lambda names: (-spellings[names], len("".join(names)), names))
+    if len(spellings) > 1 and (argument := _ARGUMENT_OF.get(_HOLE.sub("", shape))):
+        slots = (argument,)
+    return Script(_HOLE.sub(lambda hole: slots[int(hole[1])], shape), slots)
 
-    `insert` is left as written: any text is likely to be in some list.
-    """
-    calls = {c: call for c in commands if (call := _CALL.fullmatch(c.intent))}
-    literal = {call[1] for call in calls.values() if call[2][0] == '"'} - {"insert"}
-    general: dict[tuple[str, str], tuple[str, str]] = {}
-    for command, call in calls.items():
-        for node in nodes_under([command.body]) if call[1] in literal else ():
-            if isinstance(node, Slot) and node.name == call[2]:
-                for value in node.values:
-                    general.setdefault((call[1], value.value), (command.intent, node.name))
-    unified = {}
-    for command, call in calls.items():
-        if call[2][0] == '"' and (found := general.get((call[1], unquote(call[2])))):
-            slots = ((found[1], unquote(call[2])),)
-            unified[command] = replace(command, intent=found[0], fixed_slots=slots)
-    return tuple(unified.get(command, command) for command in commands)
+
+def unify_calls(commands: list[Command], scripts: dict[str, Script]) -> list[Command]:
+    """Give `go("up", 2)` the meaning of `go(way, count)` where those can have these values."""
+    shapes = {script.text: shape for shape, script in scripts.items() if script.slots}
+    lists: dict[str, dict[tuple[str, int], tuple[Value, ...]]] = {}
+    for command in commands:
+        for node in nodes_under([command.body]) if command.intent in shapes else ():
+            if isinstance(node, Slot):
+                lists.setdefault(command.intent, {})[node.name, id(node.values)] = node.values
+    by_opening: dict[str, list[str]] = {}
+    for intent in lists:
+        opening = _OPENING.findall(_HOLE.sub("", shapes[intent].partition("{")[0]))[0]
+        by_opening.setdefault(opening, []).append(intent)
+
+    @cache
+    def values(intent: str, slot: str) -> set[str]:
+        return {
+            v.value for (name, _), found in lists[intent].items() if name == slot for v in found
+        }
+
+    def unified(command: Command) -> Command:
+        call, opening = command.intent.partition("(")[0], _OPENING.findall(command.intent)[0]
+        for intent in (*by_opening.get(opening, ()), *by_opening.get(call, ())):
+            names = scripts[shapes[intent]].slots
+            match = _pattern(shapes[intent]).fullmatch(command.intent)
+            if match and len(match.groups()) == len(names):
+                found = zip(names, match.groups(), strict=True)
+                slots = tuple((name, unquote(text)) for name, text in found if text)
+                if slots and all(value in values(intent, name) for name, value in slots):
+                    return replace(command, intent=intent, fixed_slots=slots)
+        return command
+
+    return [command if command.intent in shapes else unified(command) for command in commands]
+
+
+@cache
+def _pattern(shape: str) -> re.Pattern[str]:
+    """Matches the script with a value in place of each argument and each field of a text."""
+    if _HOLE.sub("", shape) == "key()":
+        return re.compile(r"key\((.+)\)")
+    argument = rf"(?<=[( ])\0\d+\0(?: or (?:-?\d+|{STRING}))?(?=[,)])"
+    # A key such as ctrl-a reads best as it is, and many fields would take long to match.
+    field = r"\{\0\d+\0\}" if not shape.startswith("key(") and shape.count("{") <= 3 else "(?!)"
+    pieces = (map(re.escape, re.split(field, part)) for part in re.split(argument, shape))
+    return re.compile(_LITERAL.join(map('([^"]*?)'.join, pieces)))
 
 
 def _plain(token: str, variables: Collection[str]) -> str:
     if token.startswith("key("):
-        return f"key({' '.join(token[4:-1].split())})"
+        return f"key({' '.join(token[4:-1].split()).removeprefix('user.')})"
     if token[0] in "\"'" and len(token) > 1:
-        return '"' + unquote(token).replace('"', '\\"').replace("\n", "\\n") + '"'
+        text = unquote(token).replace("{user.", "{")
+        return '"' + text.replace('"', '\\"').replace("\n", "\\n") + '"'
     name = token.removeprefix("user.")
     return name if name in variables else token
 
@@ -115,6 +158,22 @@ def _statement(tokens: list[str]) -> str:
     return "".join(pieces).removeprefix("auto_" if tokens[0] == "auto_insert" else "")
 
 
+def _join_texts(statements: list[str], variables: Collection[str]) -> list[str]:
+    """`insert("cd ")` then `insert(path)` is `insert("cd {path}")`."""
+    joined: list[str] = []
+    last = None
+    for line in statements:
+        match = _INSERTION.fullmatch(line)
+        text = match and (f"{{{match[2]}}}" if match[2] in variables else match[1])
+        if text is not None and last is not None:
+            text = last + text
+            joined[-1] = f'insert("{text}")'
+        else:
+            joined.append(line)
+        last = text
+    return joined
+
+
 def _join_keys(statements: list[str], variables: Collection[str]) -> list[str]:
     """`key(a)` then `key(b)` is `key(a b)`. A variable must stand alone to be one."""
     runs: list[list[str]] = []
@@ -126,9 +185,3 @@ def _join_keys(statements: list[str], variables: Collection[str]) -> list[str]:
         runs[-1].append(line)
         in_run = is_keys
     return [f"key({' '.join(k[4:-1] for k in run)})" if run[1:] else run[0] for run in runs]
-
-
-def _shortened(text: str) -> str:
-    if len(text) <= MAX_INTENT_LENGTH:
-        return text
-    return f"{text[: MAX_INTENT_LENGTH - 12]}... {hashlib.sha256(text.encode()).hexdigest()[:8]}"

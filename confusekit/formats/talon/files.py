@@ -1,13 +1,16 @@
 """Splits `.talon` and `.talon-list` files into header lines, commands, tags and list entries."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from confusekit.errors import InputError, Position
 from confusekit.files.text import read_text
+from confusekit.formats.spoken_rule import Group, Reference, parse_rule, parts_of
+from confusekit.grammar.tree import Text
+from confusekit.lexicon.words import split_words
 
 _DASH = re.compile(r"\s*-+\s*")
 _HEADER_LINE = re.compile(r"(and\s+)?(not\s+)?([\w.]+)\s*:\s*(\S.*)")
@@ -35,16 +38,39 @@ class Declaration(NamedTuple):
 
 @dataclass(eq=False)
 class TalonFile:
+    """A header and what holds under it: a file, or one thing that Python gives a context."""
+
     position: Position
     header: list[HeaderLine] = field(default_factory=list)
     list_name: str | None = None
     declarations: list[Declaration] = field(default_factory=list)
+    # The list has entries beside these, which Python works out while Talon runs.
+    is_open: bool = False
     tags: list[str] = field(default_factory=list)
+    # The apps that the header identifies.
+    apps: list[str] = field(default_factory=list)
 
 
 def full_name(name: str) -> str:
     """In a user's files, `self` is another name for `user`."""
     return re.sub(r"^self\.", "user.", name.strip())
+
+
+def variable_of(reference: Reference) -> str:
+    """Its name in the action."""
+    return reference.name.rpartition(".")[2]
+
+
+def read_rule(rule: str, place: Callable[[int], Position]) -> Group:
+    parsed = parse_rule(rule, place, "*+^${}")
+    for part in parts_of(parsed):
+        if isinstance(part, Text) and not split_words(part.text):
+            raise InputError(f"unexpected {part.text!r} in the spoken form", part.position)
+    return parsed
+
+
+def read_header(lines: list[tuple[str, Position]]) -> list[HeaderLine]:
+    return [_header_line(*line) for line in _content(lines)]
 
 
 def unquote(text: str) -> str:
@@ -61,7 +87,7 @@ def read_file(path: Path) -> TalonFile:
         for number, line in enumerate(read_text(path).split("\n"), 1)
     ]
     dash = _dash_index([line for line, _ in lines])
-    header = [_header_line(*line) for line in _content(lines[: max(dash, 0)])]
+    header = read_header(lines[: max(dash, 0)])
     file.header = [line for line in header if line.key != "list"]
     if path.suffix.lower() != ".talon-list":
         _read_commands(file, lines[dash + 1 :])
@@ -101,6 +127,7 @@ def _header_line(line: str, position: Position) -> HeaderLine:
 
 def _entry(line: str, position: Position) -> Declaration:
     spoken, _, value = (part.strip() for part in line.partition(":"))
+    position = position._replace(column=position.column + (unquote(spoken) != spoken))
     return Declaration(unquote(spoken), unquote(value or spoken), position)
 
 
@@ -109,6 +136,8 @@ def _read_commands(file: TalonFile, lines: list[tuple[str, Position]]) -> None:
         if unspoken := _UNSPOKEN.match(text):
             if unspoken[1] == "tag":
                 file.tags += map(full_name, text[unspoken.end() :].split()[:1])
+            elif unspoken[1] == "app":
+                file.apps += text[unspoken.end() :].split()[:1]
         elif ":" in text.partition("\n")[0]:
             rule, _, action = text.partition(":")
             file.declarations.append(Declaration(rule, action, position))

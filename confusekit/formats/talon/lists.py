@@ -1,13 +1,23 @@
-"""Binds the lists and captures of a Talon rule to values, which may differ by context."""
+"""Binds the lists and captures of a Talon rule to definitions, which may differ by context."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
 from confusekit.errors import InputError, Position
-from confusekit.formats.talon import captures as standard
-from confusekit.formats.talon.contexts import Contexts, both, either, outside
-from confusekit.formats.talon.files import TalonFile
-from confusekit.formats.talon.rules import Reference, parse_rule, references
+from confusekit.formats.conditions import both, either, outside
+from confusekit.formats.spoken_rule import Group, Reference, references, to_tree
+from confusekit.formats.talon import standard
+from confusekit.formats.talon.captures import (
+    BUILT_IN,
+    Capture,
+    Captures,
+    takes_any_words,
+    without_trailing_words,
+)
+from confusekit.formats.talon.contexts import Contexts
+from confusekit.formats.talon.files import TalonFile, full_name
+from confusekit.formats.talon.python import Declared
+from confusekit.grammar import tree
 from confusekit.grammar.context import ALWAYS, Context
 from confusekit.grammar.model import SuppliedValue
 from confusekit.grammar.slots import plain_values
@@ -15,124 +25,175 @@ from confusekit.grammar.tree import Choice, Expression, Opaque, Slot, Tag, Text,
 from confusekit.lexicon.words import split_words
 
 MAX_VARIANTS = 1_000
+# Within a capture, a count that is not spoken is 1.
+_COUNT = "number_small"
 
-# The values of each list in one context. A list that is not named has no known values.
-Binding: TypeAlias = Mapping[str, tuple[Value, ...]]
+
+class _Name(NamedTuple):
+    name: str
+    is_capture: bool
+
+
+class _Entries(NamedTuple):
+    values: tuple[Value, ...] = ()
+    # There are others, which are not known.
+    is_open: bool = False
 
 
 class _Version(NamedTuple):
     context: Context
-    values: tuple[Value, ...]
+    definition: _Entries | Capture
+
+
+# What each list and capture is, in one context.
+Binding: TypeAlias = Mapping[_Name, _Entries | Capture]
 
 
 class Lists:
     def __init__(
         self,
         files: list[TalonFile],
+        declared: Declared,
+        captures: Captures,
         contexts: Contexts,
         supplied: Mapping[str, tuple[SuppliedValue, ...]],
         language: str,
     ) -> None:
         self.used: set[str] = set()
         self.silent_entries: list[Position] = []
-        self._contexts, self._language = contexts, language
+        self._captures, self._contexts, self._language = captures, contexts, language
+        self._declared = declared.list_names
         self._supplied = {name: plain_values(values) for name, values in supplied.items() if values}
         self._files: dict[str, list[TalonFile]] = {}
         for file in files:
             if file.list_name:
                 self._files.setdefault(file.list_name, []).append(file)
-        self._versions: dict[str, list[_Version]] = {}
+        self._versions: dict[_Name, list[_Version]] = {}
+        self._variants: dict[tuple[object, ...], list[tuple[Context, Binding]]] = {}
+        self._trees: dict[tuple[object, ...], Expression] = {}
+        self._recurring: set[Expression] = set()
 
     def variants(
-        self, used: Iterable[Reference], context: Context, position: Position
+        self, rule: Group, context: Context, position: Position
     ) -> list[tuple[Context, Binding]]:
-        """The parts of a command's context in which each of its lists has one version."""
-        variants: list[tuple[Context, Binding]] = [(context, {})]
-        for name in dict.fromkeys(name for item in used for name in _lists_in(item)):
-            versions = self._versions_of(name)
-            if any(version.values and version.context.meets(context) for version in versions):
-                variants = [
-                    (narrower, {**binding, name: version.values})
-                    for wider, binding in variants
-                    for version in versions
-                    if (narrower := both(wider, version.context, position)).cases
-                ]
-            if len(variants) > MAX_VARIANTS:
-                cause = f"its lists combine in over {MAX_VARIANTS:,} ways, which is the limit"
-                raise InputError(cause, position)
-        return variants
+        """The parts of a command's context in which each list and capture has one version."""
+        names = self._names_in(rule)
+        if (key := (context, *names)) not in self._variants:
+            done: list[tuple[Context, Binding]] = []
+            waiting: list[tuple[Context, Binding, list[_Name]]] = [(context, {}, names)]
+            while waiting:
+                where, binding, needed = waiting.pop()
+                if not (needed := [name for name in needed if name not in binding]):
+                    done.append((where, binding))
+                    continue
+                for within, found in self._versions_within(needed[0], where, position)[::-1]:
+                    inner = self._names_in(found.rule) if isinstance(found, Capture) else []
+                    waiting.append((within, {**binding, needed[0]: found}, inner + needed))
+                if len(done) > MAX_VARIANTS:
+                    cause = f"its lists combine in over {MAX_VARIANTS:,} ways, which is the limit"
+                    raise InputError(cause, position)
+            self._variants[key] = done
+        return self._variants[key]
 
-    def resolve(
-        self, reference: Reference, slot: str | None, binding: Binding, position: Position
-    ) -> Expression:
+    def resolve(self, reference: Reference, slot: str | None, binding: Binding) -> Expression:
         """What may be said. Without a `slot`, it makes no difference which value is said."""
-        if _is_wildcard(reference):
+        position, name = reference.position, full_name(reference.name)
+        if self._captures.is_wildcard(reference):
             return Opaque(slot, position)
-        if rule := _rule_of(reference):
+        found = binding[_Name(name, reference.is_capture)]
+        if isinstance(found, Capture):
+            return self._capture(found, slot, binding, position)
+        known = Slot(slot, found.values) if slot else Choice(tuple(v.spoken for v in found.values))
+        if not found.is_open:
+            return known
+        return any_of([*([known] if found.values else []), Opaque(slot, position, name)])
 
-            def resolve_part(part: Reference, _: Position) -> Expression:
-                part_slot = None if part.name in standard.PREFIX_LISTS else slot
-                return self.resolve(part, part_slot, binding, position)
+    def _capture(
+        self, capture: Capture, slot: str | None, binding: Binding, position: Position
+    ) -> Expression:
+        if takes_any_words(capture.rule, self._captures.is_wildcard):
+            return Opaque(slot, position)
+        is_built_in = capture.scope.position == BUILT_IN
 
-            defaults = {standard.COUNT: Tag(slot, "1")} if slot else {}
-            return any_of(parse_rule(rule, position, resolve_part, defaults).values())
-        if (values := binding.get(reference.name)) is None:
-            return Opaque(slot, position, reference.name)
-        return Slot(slot, values) if slot else Choice(tuple(value.spoken for value in values))
+        def leaf(part: Text | Reference) -> Expression:
+            if isinstance(part, Reference):
+                # What is not known of a capture that only wraps a list is shown where it is used.
+                if is_built_in or references(capture.rule) == [part]:
+                    part = part._replace(position=position)
+                return self.resolve(part, slot if capture.reads(part) else None, binding)
+            text = Text(part.text) if is_built_in else part
+            word = capture.words.get(part)
+            return tree.Sequence((text, Tag(slot, word))) if slot and word else text
 
-    def _supplied_values(self, name: str) -> tuple[Value, ...]:
-        return self._supplied.get(name) or self._supplied.get(name.removeprefix("user."), ())
+        def left_out(group: Group) -> Expression | None:
+            is_count = [reference.name for reference in references(group)] == [_COUNT]
+            return Tag(slot, "1") if slot and is_count else None
 
-    def _versions_of(self, name: str) -> list[_Version]:
+        key = capture, slot
+        if key in self._trees:
+            self._recurring.add(self._trees[key])
+            return self._trees[key]
+        node = self._trees[key] = tree.Rule(capture.name, position)
+        rule = without_trailing_words(capture.rule, self._captures.is_wildcard)
+        node.body = to_tree(rule, leaf, left_out)
+        del self._trees[key]
+        return node if node in self._recurring else node.body
+
+    def _names_in(self, rule: Group) -> list[_Name]:
+        used = (r for r in references(rule) if not self._captures.is_wildcard(r))
+        return [_Name(full_name(reference.name), reference.is_capture) for reference in used]
+
+    def _versions_within(self, name: _Name, where: Context, position: Position) -> list[_Version]:
         if name not in self._versions:
-            self.used.add(name)
-            if supplied := self._supplied_values(name):
-                self._versions[name] = [_Version(ALWAYS, supplied)]
-            elif name in self._files:
-                self._versions[name] = self._read_versions(self._files[name])
-            else:
-                entries = standard.standard_list(name, self._language).items()
-                values = _values((value, Text(spoken)) for spoken, value in entries)
-                self._versions[name] = [_Version(ALWAYS, values)]
-        return self._versions[name]
+            self._versions[name] = self._read_versions(name)
+        versions = self._versions[name]
+        if len(versions) == 1 and versions[0].context == ALWAYS:
+            return [_Version(where, versions[0].definition)]
+        found = [_Version(both(where, context, position), held) for context, held in versions]
+        found = [version for version in found if version.context.cases]
+        if any(version.definition != _Entries() for version in found):
+            return found
+        # Without the Python that declares a list, there is no telling what else fills it.
+        return [_Version(where, _Entries(is_open=name.name not in self._declared))]
 
-    def _read_versions(self, files: list[TalonFile]) -> list[_Version]:
-        """A more specific version replaces a general one. Where none holds, the list is empty."""
-        headers = [self._contexts.of_header(file) for file in files]
+    def _read_versions(self, named: _Name) -> list[_Version]:
+        name = named.name
+        if named.is_capture:
+            captures = self._captures.versions(name)
+            return self._ranked([(capture.scope, capture) for capture in captures])
+        self.used.add(name)
+        if supplied := self._supplied.get(name) or self._supplied.get(name.removeprefix("user.")):
+            return [_Version(ALWAYS, _Entries(supplied))]
+        if name in self._files:
+            return self._ranked([(file, self._read_entries(file)) for file in self._files[name]])
+        entries = standard.standard_list(name, self._language).items()
+        values = _values((value, Text(spoken)) for spoken, value in entries)
+        return [_Version(ALWAYS, _Entries(values, not values))]
+
+    def _ranked(self, found: list[tuple[TalonFile, _Entries | Capture]]) -> list[_Version]:
+        """A more specific version replaces a general one. Where none holds, nothing can be said."""
+        headers = [self._contexts.of_header(file) for file, _ in found]
+        levels = [
+            header.priority - (isinstance(held, Capture) and held.is_default)
+            for header, (_, held) in zip(headers, found, strict=True)
+        ]
         not_replaced = {
-            level: outside(either(header for header in headers if header.priority > level))
-            for level in {header.priority for header in headers}
+            level: outside(either(h for h, own in zip(headers, levels, strict=True) if own > level))
+            for level in set(levels)
         }
         versions = [
-            _Version(
-                both(either([header]), not_replaced[header.priority], file.position),
-                self._read_values(file),
-            )
-            for file, header in zip(files, headers, strict=True)
+            _Version(both(either([header]), not_replaced[level], file.position), held)
+            for (file, held), header, level in zip(found, headers, levels, strict=True)
         ]
-        return [*versions, _Version(outside(either(headers)), ())]
+        versions.append(_Version(outside(either(headers)), _Entries()))
+        return [version for version in versions if version.context.cases]
 
-    def _read_values(self, file: TalonFile) -> tuple[Value, ...]:
+    def _read_entries(self, file: TalonFile) -> _Entries:
         # As in Talon, the last entry for a spoken form counts.
         entries = {entry.spoken: entry for entry in file.declarations}.values()
         self.silent_entries += [e.position for e in entries if not split_words(e.spoken)]
-        return _values(
-            (e.meaning, Text(e.spoken, e.position)) for e in entries if split_words(e.spoken)
-        )
-
-
-def _is_wildcard(reference: Reference) -> bool:
-    return reference.is_capture and reference.name in standard.WILDCARDS
-
-
-def _rule_of(reference: Reference) -> str | None:
-    return standard.CAPTURES.get(reference.name) if reference.is_capture else None
-
-
-def _lists_in(reference: Reference) -> list[str]:
-    if rule := _rule_of(reference):
-        return [name for part in references(rule) for name in _lists_in(part)]
-    return [] if _is_wildcard(reference) else [reference.name]
+        spoken = ((e.meaning, Text(e.spoken, e.position)) for e in entries if split_words(e.spoken))
+        return _Entries(_values(spoken), file.is_open)
 
 
 def _values(entries: Iterable[tuple[str, Text]]) -> tuple[Value, ...]:
