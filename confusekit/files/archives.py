@@ -15,14 +15,12 @@ MAX_MEMBERS = 100_000
 class Archive:
     """The files of a zip, by their paths inside it. Nothing is unpacked to disk."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, data: bytes) -> None:
         import zipfile
 
         self.path, position = path, Position(str(path))
-        if path.stat().st_size > MAX_UNPACKED_BYTES:
-            raise InputError(f"is over the limit of {MAX_UNPACKED_BYTES >> 20} MB", position)
         try:
-            self._zip = zipfile.ZipFile(io.BytesIO(path.read_bytes()))
+            self._zip = zipfile.ZipFile(io.BytesIO(data))
         except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile) as error:
             raise InputError(f"cannot be read as a zip: {error}", position) from None
         entries = self._zip.infolist()
@@ -71,4 +69,10 @@ def in_archive(path: Path) -> tuple[Archive, PurePosixPath] | None:
 
 @lru_cache(maxsize=4)
 def _opened(path: Path, version: tuple[int, ...]) -> Archive:
-    return Archive(path)
+    position = Position(str(path))
+    if path.stat().st_size > MAX_UNPACKED_BYTES:
+        raise InputError(f"is over the limit of {MAX_UNPACKED_BYTES >> 20} MB", position)
+    try:
+        return Archive(path, path.read_bytes())
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", position) from None

@@ -31,6 +31,9 @@ class Node:
     value: "str | list[Node] | dict[str, Node]"
     position: Position
     key_position: Position | None = None
+    # Of text: its YAML tag, such as "!include", and whether it stands in quotes.
+    tag: str = ""
+    quoted: bool = False
 
     def error(self, cause: str) -> InputError:
         return InputError(cause, self.position)
@@ -82,13 +85,13 @@ def unknown(kind: str, name: str, known: Collection[str]) -> str:
     return f"unknown {kind} {name!r}{choices}"
 
 
-def read_nodes(path: Path) -> Node:
-    """Read a JSON file, or any other as YAML."""
+def read_nodes(path: Path, last_key_wins: bool = False) -> Node:
+    """Read a JSON file, or any other as YAML. A key given twice is an error by default."""
     text, file = read_text(path), str(path)
     try:
         is_json = path.suffix.lower() == ".json" or (not path.suffix and _JSON_START.match(text))
         events = _json_events(text, file) if is_json else _yaml_events(text, file)
-        return _Composer(events, file).document()
+        return _Composer(events, file, last_key_wins).document()
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, text, file) from None
     except yaml.YAMLError as error:
@@ -110,8 +113,9 @@ def nodes_from_data(data: object, name: str, depth: int = 0) -> Node:
     return Node("" if data is None else str(data), position)
 
 
-# What an event is ("text", "[", "{", "end" or "alias"), its text, its anchor and its position.
-_Event = tuple[str, str, str | None, Position]
+# What an event is ("text", "[", "{", "end" or "alias"), its text, its anchor and its position;
+# then its tag, and whether it is quoted.
+_Event = tuple[str, str, str | None, Position, str, bool]
 
 _YAML_KINDS = {
     yaml.ScalarEvent: "text",
@@ -131,7 +135,11 @@ def _yaml_events(text: str, file: str) -> Iterator[_Event]:
     for event in yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
         if kind := _YAML_KINDS.get(type(event)):
             position = Position(file, event.start_mark.line + 1, event.start_mark.column + 1)
-            yield kind, getattr(event, "value", ""), getattr(event, "anchor", None), position
+            if kind == "text":
+                quoted = event.style in ("'", '"')
+                yield kind, event.value, event.anchor, position, event.tag or "", quoted
+            else:
+                yield kind, "", getattr(event, "anchor", None), position, "", False
 
 
 def _json_events(text: str, file: str) -> Iterator[_Event]:
@@ -149,16 +157,23 @@ def _json_events(text: str, file: str) -> Iterator[_Event]:
             continue
         position = Position(file, line, match.start() - line_start + 1)
         if token in ("[", "{", "]", "}"):
-            yield token if token in "[{" else "end", "", None, position
+            yield token if token in "[{" else "end", "", None, position, "", False
         elif token[0] == '"':
-            yield "text", json.loads(token).encode(errors="replace").decode(), None, position
+            yield (
+                "text",
+                json.loads(token).encode(errors="replace").decode(),
+                None,
+                position,
+                "",
+                True,
+            )
         else:
-            yield "text", "" if token == "null" else token, None, position
+            yield "text", "" if token == "null" else token, None, position, "", False
 
 
 class _Composer:
-    def __init__(self, events: Iterator[_Event], file: str) -> None:
-        self.events, self.file = events, file
+    def __init__(self, events: Iterator[_Event], file: str, last_key_wins: bool) -> None:
+        self.events, self.file, self.last_key_wins = events, file, last_key_wins
         self.anchors: dict[str, tuple[Node, int]] = {}
         self.size = self.aliased = 0
 
@@ -169,7 +184,7 @@ class _Composer:
         return documents[0] if documents else Node("", Position(self.file, 1))
 
     def node(self, event: _Event, depth: int) -> Node:
-        kind, text, anchor, position = event
+        kind, text, anchor, position, tag, quoted = event
         if depth > MAX_DEPTH:
             raise InputError(_TOO_DEEP, position)
         if kind == "alias":
@@ -177,12 +192,14 @@ class _Composer:
         size_before = self.size
         self.size += 1
         if kind == "text":
-            node = Node(text, position)
+            node = Node(text, position, None, tag, quoted)
         else:
             children = []
             while (event := next(self.events))[0] != "end":
                 children.append(self.node(event, depth + 1))
-            node = Node(children if kind == "[" else _pair_up(children), position)
+            node = Node(
+                children if kind == "[" else _pair_up(children, self.last_key_wins), position
+            )
         if anchor:
             self.anchors[anchor] = node, self.size - size_before
         return node
@@ -200,7 +217,7 @@ class _Composer:
         return node
 
 
-def _pair_up(children: list[Node]) -> dict[str, Node]:
+def _pair_up(children: list[Node], last_key_wins: bool) -> dict[str, Node]:
     entries: dict[str, Node] = {}
     merged: dict[str, Node] = {}
     for key, node in zip(children[::2], children[1::2], strict=True):
@@ -208,11 +225,11 @@ def _pair_up(children: list[Node]) -> dict[str, Node]:
         if name == "<<":
             for other in node.value if isinstance(node.value, list) else [node]:
                 merged = other.mapping() | merged
-        elif name in entries:
+        elif name in entries and not last_key_wins:
             first = entries[name].key_position or node.position
             raise key.error(f"duplicate key {name!r}, first given on line {first.line}")
         else:
-            entries[name] = Node(node.value, node.position, key.position)
+            entries[name] = Node(node.value, node.position, key.position, node.tag, node.quoted)
     return merged | entries
 
 

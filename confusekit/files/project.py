@@ -16,14 +16,14 @@ def is_file(path: Path) -> bool:
     if member := in_archive(path):
         return member[1] in member[0].files
     # Unlike pathlib, this is also false for a name that is too long.
-    return os.path.isfile(path) or bool(memory_content(path))  # noqa: PTH113
+    return os.path.isfile(path) or memory_content(path) is not None  # noqa: PTH113
 
 
 def is_folder(path: Path) -> bool:
     """Like `Path.is_dir`, for a zip and the folders inside it too."""
     if member := in_archive(path):
         return member[1] in member[0].folders
-    return os.path.isdir(path) and not memory_content(path)  # noqa: PTH112
+    return os.path.isdir(path) and memory_content(path) is None  # noqa: PTH112
 
 
 def project_root(path: Path) -> Path:

@@ -3,7 +3,7 @@
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -15,15 +15,14 @@ from confusekit.files.archives import in_archive
 from confusekit.files.outputs import refuse_reserved
 
 MAX_FILE_BYTES = 512 * 2**20
-_in_memory: ContextVar[tuple[Path, bytes] | None] = ContextVar("in_memory", default=None)
+_in_memory: ContextVar[Mapping[Path, bytes] | None] = ContextVar("in_memory", default=None)
 
 
 @contextmanager
-def held_in_memory(path: Path, text: str) -> Iterator[None]:
-    """Reading `path` gives `text`, whatever is on disk."""
-    # The byte order mark overrides any encoding that the text declares.
-    data = text.removeprefix("\ufeff").encode("utf-8-sig", "replace")
-    token = _in_memory.set((path, data))
+def held_in_memory(files: Mapping[Path, bytes]) -> Iterator[None]:
+    """Reading one of the paths gives its bytes, whatever is on disk."""
+    held = {path.resolve(): data for path, data in files.items()}
+    token = _in_memory.set({**(_in_memory.get() or {}), **held})
     try:
         yield
     finally:
@@ -32,11 +31,11 @@ def held_in_memory(path: Path, text: str) -> Iterator[None]:
 
 def memory_content(path: Path) -> bytes | None:
     held = _in_memory.get()
-    return held[1] if held and held[0].resolve() == path.resolve() else None
+    return held.get(Path(os.path.realpath(path))) if held else None
 
 
 def read_bytes(path: Path) -> bytes:
-    if held := memory_content(path):
+    if (held := memory_content(path)) is not None:
         return held
     if ".zip" in str(path.parent).lower() and (member := in_archive(path)):
         refuse_reserved(member[0].path)

@@ -6,14 +6,19 @@ from pathlib import Path
 
 from confusekit.errors import InputError, Position
 from confusekit.files.archives import in_archive
+from confusekit.files.outputs import is_report
 from confusekit.files.project import files_under, is_folder, project_root, require_inside
 from confusekit.files.text import read_keywords
-from confusekit.formats.registry import FORMATS, SUFFIXES, Format, Rank, source_format
+from confusekit.files.xml import root_name
+from confusekit.formats import unread
+from confusekit.formats.registry import FORMATS, Format, Rank, source_format
 
 _NEVER_OPENED = re.compile(
-    r"(licen[cs]e|readme|copying|notice|requirements)[^.]*\.txt$|^secrets?\.(ya?ml|json)$", re.I
+    r"(licen[cs]e|readme|copying|notice|requirements)[^.]*\.txt$"
+    r"|^(secrets?|known_devices)\.(ya?ml|json)$|^~\$",
+    re.I,
 )
-_OWN_OUTPUT = re.compile(r'{\s*"(schema_version|confusekit_baseline)"')
+_BASELINE = re.compile(r'{\s*"confusekit_baseline"')
 
 
 class Claims:
@@ -57,16 +62,21 @@ class Claims:
                 found |= dict.fromkeys(claim.read, known)
                 taken = {*claim.read, *claim.side_files}
                 files = [path for path in files if path not in taken]
-        files = [p for p in files if self._by_suffix(p) and not _NEVER_OPENED.search(p.name)]
+        files = [path for path in files if self._may_be_grammar(path)]
         for path in (*found, *files):
             require_inside(path, root, Position(str(path)))
-        for path in files:
+        plain: dict[Path, Format] = {}
+        for path in files.copy():
             text = read_keywords(path)
-            if not _OWN_OUTPUT.match(text) and (
-                fit := _claimant(path, text, self._by_suffix(path))
-            ):
+            if _BASELINE.match(text) or is_report(text):
+                files.remove(path)
+            elif fit := self._format_of(path, text):
                 found[path] = fit
-        found = {path: fit for path, fit in found.items() if fit.rank > Rank.PLAIN} or found
+            elif fit := _claimant(path, text, self._by_suffix(path), Rank.PLAIN):
+                plain[path] = fit
+        # A table that is plainly one of commands does not make its like stray files.
+        found |= plain if all(fit.rank == Rank.PLAIN for fit in found.values()) else {}
+        files = list(filter(self._by_suffix, files))
         if not found and self._only:
             found = dict.fromkeys(files, self._only)
         if not found:
@@ -79,28 +89,63 @@ class Claims:
     def _by_suffix(self, path: Path) -> list[Format]:
         return [known for known in self._formats if path.suffix.lower() in known.suffixes]
 
+    def _by_mistyped_suffix(self, path: Path) -> list[Format]:
+        """Such as `.jsfg` and `.yam`."""
+        typed = path.suffix.lower()
+        return [
+            known
+            for known in self._formats
+            if len(typed) > 3
+            and any(sorted(typed) == sorted(s) or typed == s[:-1] for s in known.suffixes)
+        ]
+
+    def _may_be_grammar(self, path: Path) -> bool:
+        is_known = self._by_suffix(path) or self._by_mistyped_suffix(path)
+        is_unread = not self._only and path.suffix.lower() in unread.SUFFIXES
+        return bool(is_known or is_unread) and not _NEVER_OPENED.search(path.name)
+
+    def _format_of(self, path: Path, text: str) -> Format | None:
+        """The format that the content shows. If it only resembles one, that says what is wrong."""
+        formats = self._by_suffix(path) or self._by_mistyped_suffix(path)
+        if not self._only:
+            unread.refuse_unread(path, text)
+        return (
+            _claimant(path, text, formats, Rank.DISTINCT)
+            or _claimant(path, text, formats, Rank.GENERIC)
+            or next((known for known in formats if _resembles(known, path, text)), None)
+        )
+
     def _format_of_named(self, path: Path) -> Format:
         """By suffix and content, else by content; else the suffix's reader says what is wrong."""
         text, by_suffix = read_keywords(path), self._by_suffix(path)
-        others = [known for known in FORMATS if known.rank > Rank.PLAIN and known not in by_suffix]
-        if fit := _claimant(path, text, by_suffix) or _claimant(path, text, others):
+        others = [known for known in FORMATS if known not in by_suffix]
+        if fit := (
+            self._format_of(path, text)
+            or _claimant(path, text, others, Rank.DISTINCT)
+            or _claimant(path, text, others, Rank.GENERIC)
+            or _claimant(path, text, by_suffix, Rank.PLAIN)
+        ):
             return fit
-        if by_suffix:
+        if path.suffix.lower() == ".xml":
+            cause = f"no known grammar format starts with <{root_name(text) or '...'}>"
+        elif by_suffix:
             return by_suffix[0]
-        raise InputError(
-            f"not a known grammar format (expected {' '.join(sorted(SUFFIXES))}); "
-            "--input-format names the format of any other file",
-            Position(str(path)),
-        )
+        else:
+            cause = "not a known grammar format"
+        names = ", ".join(known.name for known in FORMATS)
+        raise InputError(f"{cause}; --input-format takes {names}", Position(str(path)))
 
 
-def _claimant(path: Path, text: str, formats: list[Format]) -> Format | None:
-    for rank in sorted(Rank, reverse=True):
-        claiming = [f for f in formats if f.rank == rank and f.reader.claims(path, text)]
-        if claiming[1:]:
-            names = " or ".join(known.name for known in claiming)
-            cause = f"this could be read as {names}; choose one with --input-format"
-            raise InputError(cause, Position(str(path), 1))
-        if claiming:
-            return claiming[0]
-    return None
+def _resembles(known: Format, path: Path, text: str) -> bool:
+    return hasattr(known.reader, "resembles") and known.reader.resembles(path, text)
+
+
+def _claimant(path: Path, text: str, formats: list[Format], rank: Rank) -> Format | None:
+    claiming = [
+        known for known in formats if known.rank == rank and known.reader.claims(path, text)
+    ]
+    if claiming[1:]:
+        names = " or ".join(known.name for known in claiming)
+        cause = f"this could be read as {names}; choose one with --input-format"
+        raise InputError(cause, Position(str(path), 1))
+    return next(iter(claiming), None)

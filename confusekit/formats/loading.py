@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from confusekit.errors import InputError, Position
+from confusekit.files.archives import in_archive
 from confusekit.files.nodes import nodes_from_data, unknown
 from confusekit.files.project import is_file
 from confusekit.files.text import held_in_memory
@@ -26,6 +27,8 @@ PathLike: TypeAlias = str | os.PathLike[str]
 Paths: TypeAlias = PathLike | Iterable[PathLike]
 Slots: TypeAlias = PathLike | Mapping[str, object] | None
 
+_IN_A_ZIP = "change it where the zip was exported from, or unpack the zip"
+
 
 def as_paths(paths: Paths | None) -> list[Path]:
     return [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths or ()))
@@ -38,6 +41,7 @@ def load_grammar(
     slots: Slots = None,
     context: Iterable[str] = (),
     input_format: str | None = None,
+    columns: Iterable[str] = (),
 ) -> Grammar:
     """Read grammar files into one grammar, in which the commands of all compete.
 
@@ -47,6 +51,7 @@ def load_grammar(
         slots: Values for the slots that the files leave open, as a YAML file or a mapping.
         context: `key=value` strings. Only commands that can be active there are kept.
         input_format: A format's name, such as `jsgf`. Without it each file's format is detected.
+        columns: For tables, strings such as `phrase=Command` or `intent=2`.
 
     Raises:
         InputError: A file cannot be read, is in no known format, or has a fault.
@@ -60,14 +65,17 @@ def load_grammar(
     )
     for source in sources:
         claims.add(source)
-    claimed, passed_over = claims.by_format(), claims.passed_over
-    options = _options(language, slots, context)
+    claimed = claims.by_format()
+    options = _options(language, slots, context, columns)
     start = Position(str(sources[0]), int(is_file(sources[0])))
     with nesting_limit(start), shared_ranges():
         grammar = merge([found.reader.read(files, options) for found, files in claimed.items()])
-    if passed_over:
+    used = {command.position.file for command in grammar.commands}
+    if passed_over := [path for path in claims.passed_over if str(path) not in used]:
         shown = ", ".join(map(str, passed_over[:3])) + (", ..." if passed_over[3:] else "")
         grammar = replace(grammar, notes=(*grammar.notes, f"not read as grammars: {shown}"))
+    zipped = {file: _IN_A_ZIP for file in sorted(used) if in_archive(Path(file))}
+    grammar = replace(grammar, managed_files=zipped | dict(grammar.managed_files))
     return _finish(grammar, options, start, all(found.lists_contexts for found in claimed))
 
 
@@ -92,7 +100,8 @@ def grammar_from_text(
     Raises:
         InputError: The format is unclear, or the text has a fault.
     """
-    with held_in_memory(Path(name), text):
+    # The byte order mark overrides any encoding that the text declares.
+    with held_in_memory({Path(name): text.removeprefix("\ufeff").encode("utf-8-sig", "replace")}):
         return load_grammar(
             name, language=language, slots=slots, context=context, input_format=input_format
         )
@@ -132,17 +141,26 @@ def grammar_from_dict(
         return _finish(native.from_nodes(root, options), options, root.position)
 
 
-def _options(language: str | None, slots: Slots, context: Iterable[str]) -> ReadOptions:
-    settings = []
-    for setting in [context] if isinstance(context, str) else context:
+def _options(
+    language: str | None, slots: Slots, context: Iterable[str], columns: Iterable[str] = ()
+) -> ReadOptions:
+    source = {} if slots is None else slots if isinstance(slots, Mapping) else Path(slots)
+    return ReadOptions(
+        language,
+        cache(partial(read_supplied, source)),
+        _pairs(context, "a context is written key=value, such as app=firefox"),
+        _pairs(columns, "a column is written role=heading, such as phrase=Command"),
+    )
+
+
+def _pairs(settings: Iterable[str], form: str) -> tuple[tuple[str, str], ...]:
+    pairs = []
+    for setting in [settings] if isinstance(settings, str) else settings:
         key, _, value = (part.strip() for part in setting.partition("="))
         if not key or not value:
-            raise InputError(
-                f"a context is written key=value, such as app=firefox, not {setting!r}"
-            )
-        settings.append((key, value))
-    source = {} if slots is None else slots if isinstance(slots, Mapping) else Path(slots)
-    return ReadOptions(language, cache(partial(read_supplied, source)), tuple(settings))
+            raise InputError(f"{form}, not {setting!r}")
+        pairs.append((key, value))
+    return tuple(pairs)
 
 
 def _finish(

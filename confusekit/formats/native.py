@@ -1,5 +1,6 @@
 """confusekit's own YAML grammar."""
 
+import difflib
 import re
 from pathlib import Path
 
@@ -19,6 +20,17 @@ _INTENTS_KEY = re.compile(r"""(^|[{,]\s*)["']?intents["']?\s*:""", re.MULTILINE)
 
 def claims(path: Path, text: str) -> bool:
     return bool(_INTENTS_KEY.search(text))
+
+
+def resembles(path: Path, text: str) -> bool:
+    """A slip in the one key that marks the format."""
+    if path.suffix.lower() == ".json":
+        return bool(re.match(r'\s*{\s*"intents"\s*:\s*{', text, re.IGNORECASE))
+    keys = re.findall(r"""(?m)^["']?(\w+)["']?\s*(?::\s*(?:#.*|{.*)?)?$""", text)
+    is_indented = re.match(r"(\s*(#.*\n|---))*\s*intents\s*:", text)
+    return bool(
+        is_indented or difflib.get_close_matches("intents", [k.lower() for k in keys], 1, 0.8)
+    )
 
 
 def read(paths: list[Path], options: ReadOptions) -> Grammar:

@@ -1,142 +1,127 @@
-"""Phrase lists as CSV or TSV: a column of phrases, and optionally one of intents."""
+"""Phrase lists as tables: columns of phrases, and optionally one of intents."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
 
 from confusekit.errors import InputError, Position
+from confusekit.files import spreadsheets
 from confusekit.files.tables import read_rows
-from confusekit.formats.phrases import phrase_list
+from confusekit.files.text import read_text
+from confusekit.formats import table_layout
+from confusekit.formats.phrases import Entry, is_table, phrase_list
+from confusekit.formats.table_layout import MAX_TITLE_ROWS, Layout, Row, filled
 from confusekit.grammar.model import Grammar, ReadOptions
-
-# The likeliest first: "command" is the intent beside "phrase", and the phrase beside "action".
-_SURE_HEADINGS = ("phrase", "utterance", "spoken form", "voice command")
-# These may as well be something to say.
-_LIKELY_HEADINGS = (
-    "sentence",
-    "text",
-    "transcript",
-    "example",
-    "word",
-    "keyword",
-    "command",
-    "name",
-)
-_INTENT_HEADINGS = ("intent", "intent name", "meaning", "label", "action", "category", "command")
-MAX_TITLE_ROWS = 5
-_HEADER_ADVICE = "name the columns in a header row: phrase, intent"
-_IDENTIFIER = re.compile(r"(?=.*?(\w[_.]\w|[a-z][A-Z]))\S+")
-
-_Row: TypeAlias = tuple[int, list[str]]
-
-
-class _Layout(NamedTuple):
-    first_row: int
-    width: int
-    phrase: int
-    intent: int | None
-    # What the header made the reader pass over, where that may come as a surprise.
-    note: str = ""
 
 
 def claims(path: Path, text: str) -> bool:
-    return True
+    return path.suffix.lower() != ".txt" or is_table(text)
+
+
+def resembles(path: Path, text: str) -> bool:
+    if path.suffix.lower() in spreadsheets.SUFFIXES:
+        try:
+            sheets = spreadsheets.read_sheets(path).values()
+        except InputError:
+            return False
+        top = [cells for rows in sheets for _, cells in rows[: MAX_TITLE_ROWS + 1]]
+    else:
+        top = [
+            re.split(r"[\t,;|]", line) for line in text[:4096].splitlines()[: MAX_TITLE_ROWS + 1]
+        ]
+    return any(map(table_layout.has_own_headings, top))
 
 
 def read(paths: list[Path], options: ReadOptions) -> Grammar:
-    phrases, notes = [], []
+    entries: list[Entry] = []
+    notes = []
+    managed: dict[str, str] = {}
     for path in paths:
-        file, rows = str(path), list(read_rows(path))
-        layout = _from_header(rows, file) or _from_content(rows, file)
-        notes += [f"{file}: {layout.note}"] if layout.note else []
-        phrases += [
-            _entry(cells, layout, Position(file, line)) for line, cells in rows[layout.first_row :]
+        is_workbook = path.suffix.lower() in spreadsheets.SUFFIXES
+        tables = _sheets(path) if is_workbook else {str(path): list(read_rows(path))}
+        lines = [] if is_workbook else read_text(path).split("\n")
+        for file, rows in tables.items():
+            if rows:
+                layout = _layout(rows, file, options)
+                entries += _entries(rows, layout, file, lines)
+                notes += _described(rows, layout, file)
+        managed |= dict.fromkeys(
+            tables if is_workbook else (), "change the cell in the spreadsheet"
+        )
+    return replace(phrase_list(entries, options), notes=tuple(notes), managed_files=managed)
+
+
+def _sheets(path: Path) -> dict[str, list[Row]]:
+    """Where there are several, a sheet is named like a file in a folder."""
+    sheets = spreadsheets.read_sheets(path)
+    return {str(path / name if len(sheets) > 1 else path): rows for name, rows in sheets.items()}
+
+
+def _layout(rows: list[Row], file: str, options: ReadOptions) -> Layout:
+    if options.columns:
+        return table_layout.from_names(rows, options.columns, file)
+    return table_layout.from_header(rows, file) or table_layout.from_content(rows, file)
+
+
+def _entries(rows: list[Row], layout: Layout, file: str, lines: list[str]) -> Iterator[Entry]:
+    width = max(len(cells) for _, cells in rows)
+    headed = filled(rows[layout.header][1])[-1] + 1 if layout.header >= 0 else width
+    for line, given in rows[layout.header + 1 :]:
+        cells = given + [""] * (width - len(given))
+        if any(cells[max(headed, layout.phrases[-1] + 1) :]):
+            advice = "head each column" + (
+                ", and put a phrase with a comma in quotes" * bool(lines)
+            )
+            raise InputError(
+                f"this row has more cells than the header; {advice}", Position(file, line)
+            )
+        said = [
+            (column, part.strip())
+            for column in (*layout.phrases, *layout.synonyms)
+            for part in re.split(r"[\n,;|]" if column in layout.synonyms else "\n", cells[column])
+            if part.strip()
         ]
-    return replace(phrase_list(phrases, options), notes=tuple(notes))
+        if not said:
+            raise InputError("this row has no phrase", Position(file, line))
+        intent = "" if layout.intent is None else cells[layout.intent]
+        for column, phrase in said:
+            # In a spreadsheet the column is the cell's.
+            place = _place(lines, line, [*cells[:column], phrase]) if lines else (line, column + 1)
+            yield phrase, intent or (said[0][1] if said[1:] else None), Position(file, *place)
 
 
-def _entry(
-    cells: list[str], layout: _Layout, position: Position
-) -> tuple[str, str | None, Position]:
-    if any(cells[layout.width :]):
-        cause = "this row has more cells than the header; put a phrase with a comma in quotes"
-        raise InputError(cause, position)
-    cells = cells + [""] * layout.width
-    if not cells[layout.phrase]:
-        raise InputError("this row has no phrase", position)
-    return cells[layout.phrase], None if layout.intent is None else cells[layout.intent], position
+def _place(lines: list[str], line: int, texts: list[str]) -> tuple[int, int]:
+    """The line and column of the last text, in a row that starts on `line`."""
+    row = "\n".join(lines[line - 1 : line + 50]) if '"' in lines[line - 1] else lines[line - 1]
+    start = end = 0
+    for text in texts:
+        start = max(row.find(text, end), end)
+        end = start + len(text)
+    return line + row.count("\n", 0, start), start - row.rfind("\n", 0, start)
 
 
-def _filled(cells: list[str]) -> list[int]:
-    return [column for column, cell in enumerate(cells) if cell]
+def _described(rows: list[Row], layout: Layout, file: str) -> list[str]:
+    """Which columns were read, unless there is only one."""
+    headings = rows[layout.header][1] if layout.header >= 0 else []
+    used = sorted(
+        {column for _, cells in rows[max(layout.header, 0) :] for column in filled(cells)}
+    )
+    spoken = [*layout.phrases, *layout.synonyms]
 
+    def named(columns: list[int]) -> str:
+        names = (
+            repr(h) if (h := "".join(headings[c : c + 1])) else f"column {c + 1}" for c in columns
+        )
+        return ", ".join(names)
 
-def _column(names: list[str], headings: tuple[str, ...], taken: int | None = None) -> int | None:
-    found = (names.index(heading) for heading in headings if heading in names)
-    return next((column for column in found if column != taken), None)
-
-
-def _from_header(rows: list[_Row], file: str) -> _Layout | None:
-    """Title rows have one cell, so the header is the first wider row or one above it."""
-    top = rows[: MAX_TITLE_ROWS + 1]
-    last = next((i for i, (_, cells) in enumerate(top) if len(_filled(cells)) > 1), len(top) - 1)
-    for index in range(last, -1, -1):
-        line, cells = top[index]
-        if columns := _named_columns(cells, index, Position(file, line)):
-            phrase, intent = columns
-            note = f"the lines above the header on line {line} are not phrases" if index else ""
-            if intent is None and (
-                len(_filled(cells)) > 1 or "phrase" not in cells[phrase].lower()
-            ):
-                note = f"the phrases are those under the heading {cells[phrase]!r} on line {line}"
-            return _Layout(index + 1, _filled(cells)[-1] + 1, phrase, intent, note)
-    return None
-
-
-def _named_columns(
-    cells: list[str], index: int, position: Position
-) -> tuple[int, int | None] | None:
-    """The columns of phrases and intents, if this row is a header."""
-    names = [re.sub(r"[\W_]+", " ", cell.lower()).strip().removesuffix("s") for cell in cells]
-    filled = _filled(cells)
-    phrase = _column(names, _SURE_HEADINGS + _LIKELY_HEADINGS)
-    intent = _column(names, _INTENT_HEADINGS, phrase)
-    if phrase is None:
-        if "intent" not in names or (index and len(filled) == 1):
-            return None
-        if len(filled) != 2:
-            raise InputError(f"no column holds phrases; {_HEADER_ADVICE}", position)
-        return next(column for column in filled if column != intent), intent
-    if intent is None and names[phrase] in _LIKELY_HEADINGS:
-        is_entry = len(filled) == 2 and any(map(_IDENTIFIER.fullmatch, cells))
-        if is_entry or (index and len(filled) == 1):
-            return None
-    return phrase, intent
-
-
-def _from_content(rows: list[_Row], file: str) -> _Layout:
-    columns = sorted({column for _, cells in rows for column in _filled(cells)})
-    if len(columns) < 2:
-        return _Layout(0, max(columns, default=0) + 1, max(columns, default=0), None)
-    widest = max(rows, key=lambda row: len(_filled(row[1])))
-    if len(columns) > 2:
-        cause = f"it is not clear what these {len(columns)} columns hold; {_HEADER_ADVICE}"
-        raise InputError(cause, Position(file, widest[0]))
-    for line, cells in rows:
-        if len(_filled(cells)) == 1:
-            cause = f"this row has one cell, but line {widest[0]} has two; {_HEADER_ADVICE}"
-            raise InputError(cause, Position(file, line))
-    first, second = ([cells[column] for _, cells in rows] for column in columns)
-    if all(cell.isdigit() for cell in first):
-        cause = f"the first column may hold phrases or row numbers; {_HEADER_ADVICE}"
-        raise InputError(cause, Position(file, rows[0][0]))
-    phrase, intent = columns[::-1] if _intent_signs(first) > _intent_signs(second) else columns
-    return _Layout(0, columns[-1] + 1, phrase, intent)
-
-
-def _intent_signs(cells: list[str]) -> tuple[bool, bool]:
-    """Intents are often written like `lights_on`, and are single words that repeat."""
-    identifiers = sum(bool(_IDENTIFIER.fullmatch(cell)) for cell in cells)
-    repeat = len(set(cells)) < len(cells) and not any(" " in cell for cell in cells)
-    return identifiers > len(cells) / 2, repeat
+    parts = [f"phrases from {named(spoken)}"]
+    parts += [] if layout.intent is None else [f"intents from {named([layout.intent])}"]
+    if unread := [column for column in used if column not in (*spoken, layout.intent)]:
+        parts.append(f"not read: {named(unread)}")
+    if layout.header > 0:
+        parts.append(f"the header is on line {rows[layout.header][0]}")
+    is_plain = (
+        not parts[1:] and not used[1:] and (not headings or "phrase" in named(spoken).lower())
+    )
+    return [] if is_plain else [f"{file}: {'; '.join(parts)}"]

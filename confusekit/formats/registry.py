@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol, cast
 
 from confusekit.errors import InputError
+from confusekit.files import spreadsheets
 from confusekit.files.nodes import unknown
 from confusekit.grammar.model import Grammar, ReadOptions
 
@@ -21,13 +22,16 @@ class FolderClaim(NamedTuple):
 
 
 class Reader(Protocol):
-    """A format's module. The last two functions are needed only if its `Format` says so."""
+    """A format's module. Only the first two functions are always needed."""
 
     def claims(self, path: Path, text: str) -> bool:
         """Whether the file is in this format. `text` is only good for finding ASCII keywords."""
 
     def read(self, paths: list[Path], options: ReadOptions) -> Grammar:
         """Read all that was claimed."""
+
+    def resembles(self, path: Path, text: str) -> bool:
+        """Whether a file that would be passed over is meant as this format, so must be read."""
 
     def claim_folder(self, folder: Path, files: list[Path]) -> FolderClaim:
         """The projects at or below a folder that the user named. `files` are still unopened."""
@@ -93,11 +97,16 @@ FORMATS = (
     Format("esp-sr", "embedded.esp_sr", (".txt",)),
     Format("sherpa-onnx", "embedded.sherpa", (".txt",)),
     # Telephony
+    Format(
+        "voicexml", "voicexml.reader", (".vxml", ".xml"), claims_folders=True, lists_contexts=True
+    ),
+    Format("twiml", "twiml", (".xml", ".twiml"), lists_contexts=True),
     Format("jsgf", "jsgf", (".jsgf", ".jsg", ".gram")),
     Format("srgs", "srgs", (".grxml", ".xml", ".srgs", ".abnf", ".gram")),
+    Format("gsl", "gsl", (".gsl", ".grammar")),
     # Lists of phrases
     Format("vosk", "vosk", (".json",), Rank.PLAIN),
-    Format("table", "phrase_table", (".csv", ".tsv"), Rank.PLAIN),
+    Format("table", "phrase_table", (".csv", ".tsv", ".txt", *spreadsheets.SUFFIXES), Rank.PLAIN),
     Format("phrases", "phrases", (".txt",), Rank.PLAIN),
 )
 SUFFIXES = frozenset(suffix for known in FORMATS for suffix in known.suffixes)

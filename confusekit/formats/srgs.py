@@ -1,10 +1,10 @@
 """SRGS, whose XML and ABNF files may refer to each other."""
 
+import re
 from pathlib import Path
 
-from confusekit.formats import srgs_abnf, srgs_xml
-from confusekit.formats.rules.document import Document
-from confusekit.formats.rules.notation import header_text
+from confusekit.formats.rules import parsing, srgs_abnf, srgs_xml
+from confusekit.formats.rules.reading import read_rules
 from confusekit.grammar.model import Grammar, ReadOptions
 
 
@@ -12,15 +12,13 @@ def claims(path: Path, text: str) -> bool:
     return srgs_xml.claims(path, text) or srgs_abnf.claims(path, text)
 
 
+def resembles(path: Path, text: str) -> bool:
+    if path.suffix.lower() == ".xml":
+        return bool(
+            re.search(r"<grammar\b", text, re.I) and re.search(r"<(one-of|ruleref)\b", text)
+        )
+    return path.suffix.lower() == ".srgs" or bool(re.search(r"^\s*(root|public)\s+\$", text, re.M))
+
+
 def read(paths: list[Path], options: ReadOptions) -> Grammar:
-    from confusekit.formats.rules.reading import read_rules
-
-    return read_rules(paths, parse, options)
-
-
-def parse(path: Path) -> Document:
-    start = header_text(path)
-    is_xml = start.startswith("<") or (
-        path.suffix.lower() in (".grxml", ".xml") and start[:1] != "#"
-    )
-    return srgs_xml.parse(path) if is_xml else srgs_abnf.parse(path)
+    return read_rules(paths, parsing.parse_srgs, options)

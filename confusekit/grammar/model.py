@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from confusekit.errors import InputError, Position
 from confusekit.grammar.context import ALWAYS, Context
-from confusekit.grammar.tree import Expression
+from confusekit.grammar.tree import Expression, Text
 from confusekit.lexicon.languages import resolve_language
 
 DEFAULT_LANGUAGE = "en-us"
@@ -84,6 +84,8 @@ class Grammar:
     built_in_files: Mapping[str, str] = field(default_factory=dict)
     # Files that a program owns, such as a registry, each with how the user changes what it holds.
     managed_files: Mapping[str, str] = field(default_factory=dict)
+    # Groups of alternatives that were read as one meaning, though the files do not say so.
+    assumed_synonyms: tuple[tuple[Text, ...], ...] = ()
 
     def __repr__(self) -> str:
         return f"<Grammar: {len(self.commands):,} templates, {self.format}, {self.language}>"
@@ -106,6 +108,8 @@ class ReadOptions:
     slots: Callable[[str], Mapping[str, tuple[SuppliedValue, ...]]]
     # `--context key=value`. The loader keeps the commands that can be active there.
     context: tuple[tuple[str, str], ...]
+    # `--column role=heading`, for tables.
+    columns: tuple[tuple[str, str], ...] = ()
 
     def language_or(self, declared: str | None, position: Position | None = None) -> str:
         """The user's language, else the one that the file declares, else the default."""
@@ -137,4 +141,5 @@ def merge(grammars: list[Grammar]) -> Grammar:
         tuple(example for grammar in grammars for example in grammar.examples),
         {file: name for grammar in grammars for file, name in grammar.built_in_files.items()},
         {file: how for grammar in grammars for file, how in grammar.managed_files.items()},
+        tuple(group for grammar in grammars for group in grammar.assumed_synonyms),
     )

@@ -7,8 +7,9 @@ import pytest
 
 from confusekit.automata.acceptor import compile_grammar
 from confusekit.errors import InputError
-from confusekit.formats import jsgf
+from confusekit.files.text import read_keywords
 from confusekit.formats.loading import load_grammar
+from confusekit.formats.rules import jsgf_syntax
 from confusekit.grammar.matching import match_sentence
 from confusekit.grammar.tree import Choice, nodes_under
 
@@ -151,7 +152,9 @@ def test_suns_scripts_read_the_last_rule(write):
 def disagreements(path, candidates):
     """Sentences on which pocketsphinx and the reader differ, for each public rule."""
     grammar, theirs = load_grammar(path), pocketsphinx.Jsgf(str(path))
-    for name, command in zip(jsgf.parse(path).public, grammar.commands, strict=True):
+    for name, command in zip(
+        jsgf_syntax.parse(path, read_keywords(path)).public, grammar.commands, strict=True
+    ):
         ours = replace(grammar, commands=(command,))
         rule = theirs.get_rule(f"{theirs.get_name()}.{name}")
         machine = theirs.build_fsg(rule, pocketsphinx.LogMath(), 1.0)

@@ -51,7 +51,7 @@ def test_an_empty_intent_means_the_phrase_and_lines_are_kept(write):
 
 def test_columns_that_are_passed_over_are_noted(write):
     grammar = load_grammar(write("t.csv", "command,remarks\nstop,urgent\n"))
-    assert grammar.notes == ("t.csv: the phrases are those under the heading 'command' on line 1",)
+    assert grammar.notes == ("t.csv: phrases from 'command'; not read: 'remarks'",)
 
 
 @pytest.mark.parametrize(

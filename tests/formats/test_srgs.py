@@ -115,7 +115,7 @@ def test_files_that_use_each_other_are_both_active(write):
 
 
 @pytest.mark.parametrize(
-    "uri", ["builtin:grammar/digits?length=4", "https://a.invalid/digits.grxml"]
+    "uri", ["builtin:vendor/digits?length=4", "https://a.invalid/digits.grxml"]
 )
 def test_a_grammar_elsewhere_is_a_list_to_supply(write, uri):
     path = write("a.grxml", main(f'pin <ruleref uri="{uri}"/>'))

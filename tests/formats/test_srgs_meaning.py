@@ -7,6 +7,7 @@ import pytest
 from confusekit.automata.acceptor import compile_grammar
 from confusekit.formats.loading import load_grammar
 from confusekit.grammar.matching import match_sentence
+from confusekit.grammar.sampling import sample_sentences
 from confusekit.lexicon.words import split_words
 
 
@@ -78,9 +79,28 @@ TAGGED = [
         "big ham|ham big; ham",
     ),
 ]
+ROLES = [
+    ("call (tom | tim) {who}", "call tom; call tim"),
+    ("(call | text) (tom | tim) {who}", "call tom; call tim; text tom"),
+    (
+        "(arm | disarm) {verb} the (gate | grate) {noun}",
+        "arm the gate; disarm the gate; arm the grate",
+    ),
+    ("call (tom | tim) {out.kind = 'call'}", "call tom; call tim"),
+    ("(call | ring) (tom | tim) {out.kind = 'call'}", "call tom|ring tom; call tim"),
+    ("call (tom {who} | tim {who})", "call tom; call tim"),
+    ("call (tom | tim) {who} | visit (rome | nome) {town}", "call tom; call tim; visit rome"),
+    ("call (tom | tim) {who} (now {N} | later {L})", "call tom now; call tim now; call tim later"),
+    ("say (go | no) {word}", "say go; say no"),
+    ("(tom | tim) {who} | stop", "tom; tim; stop"),
+    ("(help | assist) {help}", "help|assist"),
+    ("turn (on | up) {ON} | turn (off | out) {OFF}", "turn on|turn up; turn off|turn out"),
+    ("(sure | fine) {out.yes = 1} | nope {out.no = 1}", "sure|fine; nope"),
+    ("i want (billing | my bill) {ACCOUNTS} | sales {S}", "i want billing|i want my bill; sales"),
+]
 
 
-@pytest.mark.parametrize(("body", "groups"), UNTAGGED + TAGGED)
+@pytest.mark.parametrize(("body", "groups"), UNTAGGED + TAGGED + ROLES)
 def test_meaning_of_one_rule(abnf, body, groups):
     check_groups(abnf(f"public $main = {body};"), groups)
 
@@ -88,6 +108,66 @@ def test_meaning_of_one_rule(abnf, body, groups):
 def test_a_tag_on_a_list_of_numbers_names_a_role(abnf):
     rules = "public $r = add $n {amount} | (zero | oh | nil) {0}; $n = two | three | four;"
     check_groups(abnf(rules), "add two; add three; zero|oh|nil")
+
+
+def test_a_role_names_its_slot(abnf):
+    grammar = abnf("public $r = $verb {verb} $noun {noun}; $verb = arm | ring; $noun = it | bell;")
+    assert meaning(grammar, "ring bell").slots == (("noun", "bell"), ("verb", "ring"))
+
+
+@pytest.mark.parametrize(
+    ("rules", "assumed"),
+    [
+        ("public $r = call (tom | tim) {out.do='call'} | stop {out.do='stop'};", ["tom tim"]),
+        ("public $r = $who {who} | stop {stop}; $who = tom | tim;", ["tom tim"]),
+        ("public $r = [big | pig] (tea {T} | milk {M});", ["big pig"]),
+        ("public $r = (sure | fine) {Y} | no {N};", []),
+    ],
+)
+def test_synonyms_that_the_tags_do_not_show_are_kept_for_the_lint(abnf, rules, assumed):
+    groups = abnf(rules).assumed_synonyms
+    assert [" ".join(text.text.strip() for text in group) for group in groups] == assumed
+
+
+@pytest.mark.parametrize(
+    ("uri", "groups"),
+    [
+        ("grammar/boolean", "pay yes; pay no; bill no"),
+        ("grammar/digits?minlength=2;maxlength=3", "pay one oh|pay one zero; pay one two three"),
+        ("number", "pay fifteen; pay fifty; bill fifty"),
+        ("grammar/currency", "pay two dollars; pay two cents"),
+        ("grammar/date", "pay may 1st; pay may 3rd"),
+        ("grammar/time", "pay two fifteen; pay two fifty; pay two o'clock"),
+    ],
+)
+def test_built_in_grammars_have_words(abnf, uri, groups):
+    grammar = abnf(f"public $r = (pay | bill) $<builtin:{uri}>;")
+    check_groups(grammar, groups)
+    assert len(grammar.built_in_files) == 1
+
+
+def test_built_in_digits_keep_their_length(abnf):
+    grammar = abnf("public $r = $<builtin:grammar/digits?length=2>;", language="de")
+    said = ("zwei", "zwei drei", "zwei drei vier")
+    assert [bool(match_sentence(grammar, text)) for text in said] == [False, True, False]
+
+
+def test_examples_are_those_of_the_active_rules(abnf):
+    rules = """/** Opens.
+     * @example open the
+     *   "front door"
+     * @example open $thing
+     * @author me */
+    public $r = open the $thing;
+    /** @example gate */ $thing = gate | front door;"""
+    assert abnf(rules).examples == ("open the front door",)
+
+
+@pytest.mark.parametrize(("repeat", "short"), [("0-3 /0.1/", "go"), ("1- /0.1/", "go two")])
+def test_a_repeat_probability_steers_the_sample(abnf, repeat, short):
+    grammar = abnf(f"public $r = go two<{repeat}>;")
+    check_groups(grammar, f"{short}; {short} two; {short} two two")
+    assert [text for text, _ in sample_sentences(grammar, 200)].count(short) > 160
 
 
 def test_a_tag_that_is_only_a_rule_reads_it(abnf):

@@ -10,7 +10,7 @@ from confusekit.errors import InputError, Position
 from confusekit.grammar import tree
 from confusekit.grammar.tree import NOTHING, Choice, Expression, Opaque, Rule, Tag, Text
 
-JSGF, ABNF, XML = "JSGF", "SRGS ABNF", "SRGS XML"
+JSGF, ABNF, XML, GSL = "JSGF", "SRGS ABNF", "SRGS XML", "GSL"
 # Until tags are read, a `Tag` holds its whole text, and one of these in place of a slot.
 LITERAL, SCRIPT = "literal", "script"
 VOID = Choice(())
@@ -26,6 +26,15 @@ class Reference(Rule):
 
     source: str = ""
     media_type: str | None = None
+    # Another name by which tags read its value.
+    variable: str = ""
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class WeightedRepeat(tree.Repeat):
+    """A repeat with the chance of one more round."""
+
+    chance: float
 
 
 @dataclass(eq=False)
@@ -41,6 +50,8 @@ class Document:
     lexicons: list[Text] = field(default_factory=list)
     other_languages: list[Text] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # The example sentences of each rule.
+    examples: dict[str, list[str]] = field(default_factory=dict)
 
     def setting(self, name: str) -> str:
         return self.declared.get(name, NOTHING).text
@@ -63,6 +74,8 @@ class Document:
             self.public[name] = self.rules[name]
 
     def special(self, name: str, position: Position) -> Expression | None:
+        if self.format == GSL:
+            return None
         if name == "GARBAGE" and self.format != JSGF:
             return tree.optional(Opaque(None, position))
         return _SPECIAL.get(name)
@@ -123,4 +136,6 @@ def repeat(item: Expression, counts: str, chance: str | None, position: Position
         return NOTHING
     if maximum == 1:
         return item if minimum else choice([(item, probability), (NOTHING, 1 - probability)])
-    return tree.Repeat(item, minimum, maximum, position)
+    if chance is None or minimum == maximum:
+        return tree.Repeat(item, minimum, maximum, position)
+    return WeightedRepeat(item, minimum, maximum, position, probability)

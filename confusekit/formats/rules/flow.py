@@ -30,24 +30,23 @@ class Flow:
         self.destinations: dict[Expression, dict[str, str]] = {}
         # The slots that a part overwrites by a script in its own rule.
         self.overwritten: dict[Expression, frozenset[str]] = {}
-        self._nodes = nodes_under(roots)
+        self.nodes = nodes_under(roots)
         self._parents: dict[Expression, list[Expression]] = defaultdict(list)
-        for node in self._nodes:
+        for node in self.nodes:
             for child in children(node):
                 self._parents[child].append(node)
             if type(node) is Rule:
                 self._follow(node.body, {})
-        # The parts that hold a tag, that can be passed without one, and without a word.
+        # The parts that hold a tag, and those that can be passed without a word.
         self.tagged = self._grow(
             lambda node, found: node in self.assignments or not found.isdisjoint(children(node))
         )
-        self.avoids_tags = self._passable(lambda leaf: leaf not in self.assignments)
-        self.skippable = self._passable(lambda leaf: leaf is NOTHING or isinstance(leaf, Tag))
+        self.skippable = self.passable(lambda leaf: leaf is NOTHING or isinstance(leaf, Tag))
 
     def _follow(self, node: Expression, matched: _Matched) -> _Matched:
         """Read one rule's tags in the order spoken. Returns what is newly matched."""
         if isinstance(node, Reference):
-            return {node.name: (node,), LATEST: (node,)}
+            return dict.fromkeys((node.name, node.variable or LATEST, LATEST), (node,))
         if isinstance(node, Tag):
             self._read(node, matched)
         if isinstance(node, Tag | Text):
@@ -83,7 +82,9 @@ class Flow:
                 for reference in matched[name]:
                     self.destinations.setdefault(reference, {}).setdefault(taken, assignment.slot)
 
-    def _passable(self, lets_through: Callable[[Expression], bool]) -> set[Expression]:
+    def passable(self, lets_through: Callable[[Expression], bool]) -> set[Expression]:
+        """The parts that can be said through such leaves alone."""
+
         def test(node: Expression, found: set[Expression]) -> bool:
             match node:
                 case Choice():
@@ -99,7 +100,7 @@ class Flow:
     def _grow(self, test: Callable[[Expression, set[Expression]], bool]) -> set[Expression]:
         """The smallest set that holds each node that passes the test. Rules may recur."""
         found: set[Expression] = set()
-        queue, queued = deque(reversed(self._nodes)), set(self._nodes)
+        queue, queued = deque(reversed(self.nodes)), set(self.nodes)
         while queue:
             node = queue.popleft()
             queued.remove(node)

@@ -2,19 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
 from confusekit.errors import InputError, Position
 from confusekit.files.nodes import unknown
 from confusekit.files.project import is_file, referenced_file
-from confusekit.files.text import read_keywords
-from confusekit.formats import jsgf, srgs
 from confusekit.formats.rules.document import ABNF, JSGF, XML, Document, Reference
-from confusekit.formats.rules.notation import header_text
+from confusekit.formats.rules.parsing import parse_referenced
 from confusekit.grammar.tree import Expression, Opaque, Rule
-
-Parse = Callable[[Path], Document]
 
 _MEDIA_TYPES = {"application/srgs+xml": XML, "application/srgs": ABNF}
 _SCHEME = re.compile(r"(?!file:)[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)
@@ -23,22 +20,36 @@ _BUILTIN = re.compile(r"builtin:(\w+/\w|(boolean|currency|date|digits|number|pho
 
 
 class Linker:
-    def __init__(self, paths: list[Path], parse: Parse) -> None:
-        self._by_path = {path.resolve(): parse(path) for path in paths}
+    def __init__(self) -> None:
+        self._by_path: dict[Path, Document] = {}
         self._files: dict[tuple[Document, str], Document] = {}
-        self.given = list(self._by_path.values())
-        self.documents = list(self.given)
+        self.documents: list[Document] = []
         self.uses: dict[Document, set[Document]] = {}
-        # The list that stands for each grammar that is not a local file.
-        self.not_fetched: dict[str, str] = {}
+        # What stands for each grammar that is not a local file, with its URI.
+        self.elsewhere: dict[Opaque, str] = {}
+
+    def add(self, document: Document) -> Document:
+        """A grammar that is part of another file."""
+        self.documents.append(document)
+        return document
+
+    def add_file(self, path: Path, parse: Callable[[Path], Document]) -> Document:
+        if path.resolve() not in self._by_path:
+            self._by_path[path.resolve()] = self.add(parse(path))
+        return self._by_path[path.resolve()]
+
+    def link(self) -> None:
+        """Join the references of all that was added, and of the files that they lead to."""
         for document in self.documents:  # Grows as files are found.
+            if document in self.uses:
+                continue
             self.uses[document] = set()
             if "root" in document.declared:
                 root_of(document, None)
             imports = [(item, self._jsgf_grammar(item, document)) for item in document.imports]
             for item, source in imports:
                 if item.name != "*":
-                    _rule_in(source, item, document)
+                    rule_in(source, item, document)
             for reference in document.references:
                 reference.body = (
                     self._jsgf_rule(reference, document, imports)
@@ -46,21 +57,36 @@ class Linker:
                     else self._srgs_rule(reference, document)
                 )
 
+    def reach(self, documents: set[Document]) -> set[Document]:
+        """The files, and all that they use directly or through others."""
+        found, pending = set(documents), list(documents)
+        while pending:
+            new = self.uses[pending.pop()] - found
+            found |= new
+            pending += new
+        return found
+
+    def stand_in(self, uri: str, name: str, position: Position) -> Opaque:
+        """For a grammar that is not a local file. `--slots` can fill it by its name."""
+        if uri.startswith("grammar:dictation"):
+            return Opaque("", position)
+        file = PurePosixPath(uri.partition("?")[0].rpartition(":")[2])
+        opaque = Opaque("", position, name or file.stem or "remote")
+        self.elsewhere[opaque] = uri
+        return opaque
+
     def _load(self, file: str, position: Position, user: Document) -> Document:
         if (user, file) not in self._files:
-            path = referenced_file(file, position)
-            if path.resolve() not in self._by_path:
-                self.documents.append(_parser_for(path, position)(path))
-                self._by_path[path.resolve()] = self.documents[-1]
-            self._files[user, file] = self._by_path[path.resolve()]
+            parse = partial(parse_referenced, used_at=position)
+            self._files[user, file] = self.add_file(referenced_file(file, position), parse)
         self.uses[user].add(self._files[user, file])
         return self._files[user, file]
 
     def _srgs_rule(self, reference: Reference, document: Document) -> Expression:
         position = reference.position
         if not reference.source:
-            return _rule_in(document, reference, document)
-        uri, is_local = locate(reference.source, document)
+            return rule_in(document, reference, document)
+        uri, is_local = locate(reference.source, document.setting("base"))
         if not is_local:
             return self._elsewhere(uri, reference)
         source = self._load(uri, position, document)
@@ -69,20 +95,17 @@ class Linker:
         if is_dtmf(source) != is_dtmf(document):
             raise InputError(f"{uri} has another mode; voice and DTMF rules do not mix", position)
         if reference.name:
-            return _rule_in(source, reference, document)
+            return rule_in(source, reference, document)
         root = root_of(source, position)
         reference.name = root.name
         return root
 
     def _elsewhere(self, uri: str, reference: Reference) -> Opaque:
-        if uri.startswith("grammar:dictation"):
-            return Opaque("", reference.position)
         if uri.startswith("builtin:") and not _BUILTIN.match(uri):
             raise InputError(f"unknown built-in grammar {uri!r}", reference.position)
-        file = PurePosixPath(uri.partition("?")[0].rpartition(":")[2])
-        reference.name = reference.name or file.stem or "remote"
-        self.not_fetched.setdefault(reference.name, uri)
-        return Opaque("", reference.position, reference.name)
+        opaque = self.stand_in(uri, reference.name, reference.position)
+        reference.name = opaque.missing_list or reference.name
+        return opaque
 
     def _jsgf_rule(
         self, reference: Reference, document: Document, imports: list[tuple[Reference, Document]]
@@ -103,7 +126,7 @@ class Linker:
         if sources:
             return next(iter(sources)).public[name]
         source = self._jsgf_grammar(reference, document) if qualifier else document
-        return _rule_in(source, reference, document)
+        return rule_in(source, reference, document)
 
     def _jsgf_grammar(self, reference: Reference, user: Document) -> Document:
         """The file where the grammar's name says it is, else a given file that declares it."""
@@ -111,7 +134,7 @@ class Linker:
         for file in _jsgf_files(name, user.setting("grammar")):
             if is_file(user.path.parent / file):
                 return self._load(file, reference.position, user)
-        declaring = [other for other in self.given if other.setting("grammar") == name]
+        declaring = [other for other in self._by_path.values() if other.setting("grammar") == name]
         if len(declaring) != 1:
             expected = user.path.parent / f"{name.replace('.', '/')}.gram"
             cause = f"cannot find the grammar {name!r}; expected it in {expected}"
@@ -124,12 +147,11 @@ def is_dtmf(document: Document) -> bool:
     return document.setting("mode") == "dtmf"
 
 
-def locate(uri: str, document: Document) -> tuple[str, bool]:
-    """The URI with the document's base applied, and whether it is the path of a local file."""
-    if not _SCHEME.match(uri) and not uri.startswith("file:"):
-        base = document.setting("base")
-        if _SCHEME.match(base) or not uri.startswith("/"):
-            uri = base[: base.rfind("/") + 1] + uri
+def locate(uri: str, base: str) -> tuple[str, bool]:
+    """The URI with the base applied, and whether it is the path of a local file."""
+    is_relative = not _SCHEME.match(uri) and not uri.startswith("file:")
+    if is_relative and (_SCHEME.match(base) or not uri.startswith("/")):
+        uri = base[: base.rfind("/") + 1] + uri
     if _SCHEME.match(uri):
         return uri, False
     path = unquote(re.sub(r"^file:(//(localhost)?)?", "", uri).partition("?")[0])
@@ -144,7 +166,7 @@ def root_of(document: Document, used_at: Position | None) -> Rule:
     return document.rules[root.text]
 
 
-def _rule_in(source: Document, reference: Reference, user: Document) -> Rule:
+def rule_in(source: Document, reference: Reference, user: Document) -> Rule:
     name = reference.name
     if name not in source.rules:
         where = "" if source is user else f"in {source.path}: "
@@ -152,15 +174,6 @@ def _rule_in(source: Document, reference: Reference, user: Document) -> Rule:
     if source is not user and name not in source.public:
         raise InputError(f"the rule {name!r} in {source.path} is not public", reference.position)
     return source.rules[name]
-
-
-def _parser_for(path: Path, position: Position) -> Parse:
-    start = header_text(path)
-    if jsgf.claims(path, read_keywords(path)):
-        return jsgf.parse
-    if srgs.claims(path, start) or start.startswith("<"):
-        return srgs.parse
-    raise InputError(f"{path} is not an SRGS or JSGF grammar", position)
 
 
 def _is_called(grammar: str, qualifier: str) -> bool:

@@ -1,19 +1,23 @@
 """Rewrites linked rules so that their slots hold what a sentence means.
 
-Tags are the meaning. Where a sentence can go without a tag, its words are, filler aside.
+Tags are the meaning. Where a sentence has none, or only tags that name a role, its words are,
+filler aside.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from confusekit.errors import InputError
-from confusekit.formats.rules.document import Reference, sequence
+from confusekit.formats.rules.document import Reference, WeightedRepeat, sequence
 from confusekit.formats.rules.filler import Filler
 from confusekit.formats.rules.flow import Flow
+from confusekit.formats.rules.roles import Roles
 from confusekit.formats.rules.scripts import join_path, reads_own_words
 from confusekit.grammar.tree import (
+    NOTHING,
     Choice,
     Expression,
     Opaque,
@@ -60,8 +64,13 @@ class Scope(NamedTuple):
 
 
 class Interpreter:
-    def __init__(self, roots: list[Rule], language: str, lists: Mapping[str, tuple[Value, ...]]):
-        self.flow, self._filler, self._lists = Flow(roots), Filler(language), lists
+    def __init__(self, roots: list[Rule], language: str, fill: Callable[[Opaque, str], Expression]):
+        """`fill` gives what a grammar that is not a local file says, as values of a slot."""
+        self.flow, self._filler, self._fill = Flow(roots), Filler(language), fill
+        self.roles = Roles(roots, self.flow, self._filler)
+        self._avoids_tags = self.flow.passable(
+            lambda leaf: leaf not in self.flow.assignments or leaf in self.roles.tags
+        )
         # For the report: optional parts taken as filler, and choices that no tag tells apart.
         self.fillers: list[Expression] = []
         self.synonyms: list[Expression] = []
@@ -77,8 +86,12 @@ class Interpreter:
             for item in found
         }
 
-    def interpret(self, rule: Rule) -> Expression:
-        return self._rule(rule, Scope(Words.ALL))
+    def interpret(self, rule: Rule, slot: str = "") -> Expression:
+        """With `slot`, that takes the rule's property of the same name, or else its whole value."""
+        own = slot.rpartition(".")[2]
+        return self._rule(
+            rule, Scope(Words.ALL, (((slot, slot), (own, slot), ("", slot)),) if slot else ())
+        )
 
     def _convert(self, node: Expression, scope: Scope) -> Expression:
         match node:
@@ -95,7 +108,7 @@ class Interpreter:
                     scope = scope.counting(Words.ALL)  # One tag cannot stand for every number.
                 elif node.minimum == 0:
                     scope = self._optional(node, scope)
-                return replace(node, item=self._convert(node.item, scope))
+                return _weighted(replace(node, item=self._convert(node.item, scope)))
             case Reference():
                 if destinations := self.flow.destinations.get(node):
                     renames = tuple(sorted(destinations.items(), reverse=True))
@@ -105,9 +118,7 @@ class Interpreter:
             case Rule():
                 return self._rule(node, scope)
             case Opaque(slot=""):
-                values = self._lists.get(node.missing_list or "")
-                slot = scope.slot()
-                return spaced([Slot(slot, values)]) if values else replace(node, slot=slot)
+                return self._fill(node, scope.slot())
         return node
 
     def _rule(self, rule: Rule, scope: Scope) -> Rule:
@@ -145,18 +156,21 @@ class Interpreter:
         tags = [item for item in node.items if isinstance(item, Tag)]
         if any(reads_own_words(tag.value) for tag in tags):
             scope = scope.counting(Words.ALL)
-        elif node not in flow.avoids_tags:
-            if scope.words is not Words.NONE and not tags:
-                self.synonyms += [
-                    item.body if isinstance(item, Reference) else item
-                    for item in filter(self._is_untagged_choice, node.items)
-                ]
+        elif node not in self._avoids_tags:
+            if scope.words is not Words.NONE:
+                self.synonyms += self._assumed_synonyms(node)
             scope = scope.counting(Words.NONE)
         # Backwards, so that a value which a later script overwrites becomes only its default.
         parts: list[Expression] = []
         overwriter: dict[str, int] = {}
-        for item in reversed(node.items):
-            if isinstance(item, Tag):
+        for item, following in reversed(list(pairwise((*node.items, NOTHING)))):
+            if item in self.roles.labels and item in self.roles.tags:
+                parts.append(NOTHING)
+            elif isinstance(following, Tag) and following in self.roles.labels:
+                parts.append(self._convert(item, self._labelled(following, scope)))
+            elif item in self.roles.synonyms:
+                parts.append(self._convert(item, scope.counting(Words.NONE)))
+            elif isinstance(item, Tag):
                 kept = []
                 for tag, path in self._tags(item, scope):
                     if path not in overwriter:
@@ -169,9 +183,24 @@ class Interpreter:
             overwriter |= dict.fromkeys(flow.overwritten.get(item, ()), len(parts) - 1)
         return sequence(reversed(parts))
 
-    def _is_untagged_choice(self, node: Expression) -> bool:
-        is_required = node not in self.flow.tagged and node not in self.flow.skippable
-        return is_required and self._filler.about(node).offers_choice
+    def _labelled(self, tag: Tag, scope: Scope) -> Scope:
+        """The words before a role fill a slot of its name."""
+        words = Words.ALL if tag in self.roles.tags else Words.CONTENT
+        role = self.flow.assignments[tag][0].value
+        return Scope(words, ((("", role),), *scope.renames))
+
+    def _assumed_synonyms(self, node: Sequence) -> list[Expression]:
+        """The choices that lose their meaning to a tag which is not plainly about them."""
+        roles, found = self.roles, []
+        spoken = [item for item in node.items if self._filler.about(item).first_words]
+        for item, following in pairwise((*node.items, NOTHING)):
+            if not roles.is_open_choice(item) or item in roles.synonyms:
+                continue
+            if following in roles.labels or self.flow.destinations.get(item):
+                continue
+            if spoken[1:] or (isinstance(following, Tag) and roles.is_named_after(following, item)):
+                found.append(item.body if isinstance(item, Reference) else item)
+        return found
 
     def _or_else(self, node: Expression, default: Tag) -> Expression:
         """The part, with the default on each way through it that leaves the slot empty."""
@@ -189,7 +218,7 @@ class Interpreter:
         return node
 
     def _choice(self, node: Choice, scope: Scope) -> Expression:
-        if any(item not in self.flow.avoids_tags for item in node.items):
+        if any(item not in self._avoids_tags for item in node.items):
             scope = scope.counting(Words.ALL)  # Beside tagged ones, an alternative is its words.
         elif scope.words is Words.NONE and self._filler.lists_numbers(node):
             scope = scope.counting(Words.ALL)  # The tag in "<number> {amount}" names a role.
@@ -232,3 +261,41 @@ class Interpreter:
         if node not in self._slots:
             self._slots[node] = frozenset().union(*map(self._slots_of, children(node)))
         return self._slots[node]
+
+
+def without_meaning(rule: Rule, fill: Callable[[Opaque, str], Expression]) -> Expression:
+    """The rule's words alone, for a grammar of which every sentence means the same."""
+    copies: dict[Expression, Rule] = {}
+
+    def copy(node: Expression) -> Expression:
+        match node:
+            case Tag():
+                return NOTHING
+            case Sequence() | Choice():
+                return replace(node, items=tuple(map(copy, node.items)))
+            case Repeat():
+                return _weighted(replace(node, item=copy(node.item)))
+            case Slot():
+                return Choice(tuple(copy(value.spoken) for value in node.values))
+            case Opaque(slot=""):
+                return copy(fill(node, MAIN_SLOT))
+            case Opaque():
+                return replace(node, slot=None)
+            case Rule():
+                if node not in copies:
+                    copies[node] = Rule(node.name, node.position)
+                    copies[node].body = copy(node.body)
+                return copies[node]
+        return node
+
+    return copy(rule)
+
+
+def _weighted(repeat: Repeat) -> Expression:
+    """The tree has weights on choices only: the fewest rounds, or more."""
+    if not isinstance(repeat, WeightedRepeat):
+        return repeat
+    item, least, position = repeat.item, repeat.minimum, repeat.position
+    fewest = Repeat(item, least, least, position) if least else NOTHING
+    more = Repeat(item, least + 1, repeat.maximum, position)
+    return Choice((fewest, more), (1 - repeat.chance, repeat.chance))

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from confusekit.errors import InputError, Position
-from confusekit.files.text import read_keywords, read_text
+from confusekit.files.text import read_text
 from confusekit.formats.rules import document as build
 from confusekit.formats.rules.document import JSGF, Document
 from confusekit.grammar.tree import NOTHING, Expression, Tag, Text, optional
 
-_SHARED = r"""
+EXPANSIONS = r"""
 alternatives: alternative ("|" alternative)*
 alternative: WEIGHT? _item+
 _item: _atom | _operator
@@ -25,41 +25,61 @@ WEIGHT: /\/[^\/*;\n]+\//
 """
 # Dictionary words of Sphinx and Kaldi for a sentence's ends and a pause.
 _SILENCE = re.compile(r'"<(/?s|sil)>"')
+_DOCUMENTED_RULE = re.compile(
+    r"/\*\*((?:[^*]|\*(?!/))*+)\*/\s*(?:public|private)?\s*(<[^<>]+>|\$[^\s=]+)\s*="
+)
+_CLOSING = {"{": "}", '"': '"'}
 
 
-def header_text(path: Path) -> str:
-    """The start of the file, read as ASCII to find the encoding that it declares."""
-    return read_keywords(path)[:4096].lstrip()
-
-
-def statements(path: Path, encoding: str | None, syntax: str) -> list[Any]:
-    """The parse tree of each statement after the header."""
-    import lark
-
+def decoded(path: Path, encoding: str | None) -> str:
     # A stray byte does no harm in a comment. `expansion` refuses one in a rule.
     text = read_text(path, encoding or "utf-8", errors="replace")
     if ";" not in text:
         cause = f"this is not {encoding or 'UTF-8'} text; save the file as UTF-8"
         raise InputError(cause, Position(str(path), 1))
+    return text
+
+
+def parse(text: str, path: Path, syntax: str, start: str = "start") -> Any:
+    """The parse tree of the text."""
+    import lark
+
     try:
-        return list(_parser(syntax).parse(text).children)
+        return _parser(syntax, start).parse(text)
     except lark.UnexpectedInput as error:
         position = Position(str(path), max(error.line, 1), max(error.column, 1))
-        raise InputError(_syntax_error(error), position) from None
+        raise InputError(_syntax_error(error, text), position) from None
+
+
+def read_examples(text: str, document: Document) -> None:
+    """The `@example` lines of the comment above each rule. One that names a rule is no sentence."""
+    if "@example" not in text:
+        return
+    for comment, name in _DOCUMENTED_RULE.findall(text):
+        paragraphs = re.split(r"@(?=[a-z]+\s)", re.sub(r"(?m)^\s*\*+", " ", comment))
+        found = (p.replace('"', " ").split() for p in paragraphs[1:] if not re.search("[<$]", p))
+        document.examples[name.strip("$<> \t")] = [
+            " ".join(words[1:]) for words in found if words[0] == "example" and words[1:]
+        ]
 
 
 @cache
-def _parser(syntax: str) -> Any:
+def _parser(syntax: str, start: str) -> Any:
     import lark
 
-    return lark.Lark(syntax + _SHARED, parser="lalr", maybe_placeholders=False)
+    return lark.Lark(syntax, parser="lalr", maybe_placeholders=False, start=start)
 
 
-def _syntax_error(error: Any) -> str:
+def _syntax_error(error: Any, text: str) -> str:
     token = getattr(error, "token", None)
     if token is not None and token.type == "$END":
         return "the file ends inside a statement; a ';' or a closing bracket is missing"
     sign = str(error.char if token is None else token)[:40]
+    rest = text[error.pos_in_stream :]
+    if name := re.match(r"<[^\s<>=;|()\[\]]*(?=[^<>;\n]*([<;\n]|$))", rest):
+        return f"'>' is missing after {name[0][:40]!r}"
+    if sign in _CLOSING and _CLOSING[sign] not in rest[1:]:
+        return f"{_CLOSING[sign]!r} is missing after this {sign!r}"
     if sign == "=":
         return "unexpected '='; the statement before this rule may lack its ';'"
     if sign in (";", "|", ")", "]"):

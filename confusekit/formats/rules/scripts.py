@@ -43,9 +43,13 @@ def reads_own_words(script: str) -> bool:
     return bool(_OWN_WORDS.search(script))
 
 
+def is_script(text: str) -> bool:
+    return bool(re.search(r"[=(]|\$\$|\brules\.|^\s*(var\s|/[/*]|\$[^\W\d])", text))
+
+
 def assignments(script: str, rules: Collection[str]) -> list[Assignment]:
     """`rules` were matched before the tag. Text that is no script is a literal."""
-    if not re.search(r"[=(]|\$\$|\brules\.|^\s*(var\s|/[/*]|\$[^\W\d])", script):
+    if not is_script(script):
         return literal(script.strip().removesuffix(";"))
     script = _COMMENT.sub(lambda match: match[1] or " ", script)
     script = _LATEST.sub(LATEST, _INDEX.sub(r".\1", script))

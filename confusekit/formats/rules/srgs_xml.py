@@ -1,78 +1,62 @@
 """The XML form of the W3C's Speech Recognition Grammar Specification."""
 
-import re
-from bisect import bisect_right
 from pathlib import Path
 from typing import Any
 
 from confusekit.errors import InputError, Position
-from confusekit.files.text import read_text
+from confusekit.files.xml import XML_BASE, XML_LANG, XmlFile, root_name
 from confusekit.formats.rules import document as build
 from confusekit.formats.rules.document import XML, Document
 from confusekit.grammar.tree import NOTHING, Expression, Text, optional
 
 NAMESPACE = "http://www.w3.org/2001/06/grammar"
 _SRGS = f"{{{NAMESPACE}}}"
-_XML = "{http://www.w3.org/XML/1998/namespace}"
 _SCHEMA = "{http://www.w3.org/2001/XMLSchema-instance}schemaLocation"
-_SETTINGS = {f"{_XML}lang": "language", f"{_XML}base": "base"} | {
+_SETTINGS = {XML_LANG: "language", XML_BASE: "base"} | {
     name: name for name in ("mode", "root", "tag-format")
 }
-_ASIDE = r"<!--.*?-->|<\?.*?\?>"
-_QUOTED = r""""[^"]*"|'[^']*'"""
-_DECLARATION = rf"""<!(?!--)(?:[^>["']|{_QUOTED})*+[>[]"""
-_FIRST_ELEMENT = re.compile(rf"(?:[\s\]>]|{_ASIDE}|{_DECLARATION})*+<(?:\w+:)?grammar[\s>/]", re.S)
-_MARKUP = re.compile(
-    rf"""{_ASIDE}|<!\[CDATA\[.*?]]>|{_DECLARATION}"""
-    rf"""|(<(?:[^>"']|{_QUOTED})*+>)(?:\s|{_ASIDE})*+""",
-    re.S,
-)
 
 
 def claims(path: Path, text: str) -> bool:
-    return path.suffix.lower() == ".grxml" or bool(_FIRST_ELEMENT.match(text))
+    return path.suffix.lower() == ".grxml" or root_name(text) == "grammar"
 
 
 def parse(path: Path) -> Document:
-    from confusekit.files.xml import read_xml
+    file = XmlFile(path)
+    root, position = file.root, file.position(file.root)
+    if any(name.lower() == "langid" for name in root.attrib):
+        raise InputError("this is SAPI 5's own grammar format; convert it to SRGS", position)
+    # VoiceXML platforms ask for no namespace or version. The W3C's schema does.
+    is_strict = _SCHEMA in root.attrib
+    if root.tag != f"{_SRGS}grammar" and (is_strict or root.tag != "grammar"):
+        raise InputError(f'an SRGS file starts with <grammar xmlns="{NAMESPACE}" ...>', position)
+    if root.get("version", "" if is_strict else "1.0") != "1.0":
+        raise InputError('<grammar> needs version="1.0"', position)
+    return parse_element(file, root)
 
-    root = read_xml(path)
-    return _Parser(path, root).grammar(root)
+
+def parse_element(file: XmlFile, grammar: Any) -> Document:
+    """A `<grammar>`. In a VoiceXML page it may be in the page's namespace."""
+    return _Parser(file, str(grammar.tag).removesuffix("grammar")).grammar(grammar)
 
 
 class _Parser:
-    def __init__(self, path: Path, root: Any) -> None:
-        self.document, self.file = Document(path, XML), str(path)
-        source = read_text(path, root.getroottree().docinfo.encoding or "utf-8")
-        self.line_starts = [0, *(match.end() for match in re.finditer("\n", source))]
-        offsets = _offsets(source)
-        elements = list(root.iter())
-        if len(offsets) != len(elements):
-            raise InputError("the encoding is unclear; save as UTF-8", Position(self.file, 1))
-        self.offsets = dict(zip(elements, offsets, strict=True))
+    def __init__(self, file: XmlFile, namespace: str) -> None:
+        self.document, self.file = Document(file.path, XML), str(file.path)
+        self.position, self.namespace = file.position, namespace
 
-    def position(self, element: Any, part: int = 0) -> Position:
-        """Where the element (0), its text (1) or the text after it (2) starts."""
-        offset = self.offsets[element][part]
-        line = bisect_right(self.line_starts, offset)
-        return Position(self.file, line, offset - self.line_starts[line - 1] + 1)
+    def name(self, element: Any) -> str:
+        """An element of another namespace keeps that in braces before its name."""
+        return str(element.tag).removeprefix(_SRGS).removeprefix(self.namespace)
 
     def grammar(self, root: Any) -> Document:
-        document, position = self.document, self.position(root)
-        if any(name.lower() == "langid" for name in root.attrib):
-            raise InputError("this is SAPI 5's own grammar format; convert it to SRGS", position)
-        # VoiceXML platforms ask for no namespace or version. The W3C's schema does.
-        is_strict = _SCHEMA in root.attrib
-        if root.tag != f"{_SRGS}grammar" and (is_strict or root.tag != "grammar"):
-            cause = f'an SRGS file starts with <grammar xmlns="{NAMESPACE}" ...>'
-            raise InputError(cause, position)
-        if root.get("version", "" if is_strict else "1.0") != "1.0":
-            raise InputError('<grammar> needs version="1.0"', position)
+        document = self.document
+        position = self.position(root)
         for attribute, name in _SETTINGS.items():
             if value := root.get(attribute, "").strip():
                 document.declare(name, value, position)
         for child in self.only_elements(root, "<rule>"):
-            name, position = _name(child), self.position(child)
+            name, position = self.name(child), self.position(child)
             if name == "rule":
                 self.rule(child)
             elif name == "lexicon":
@@ -89,8 +73,11 @@ class _Parser:
         if scope not in ("public", "private"):
             raise InputError(f"the scope is public or private, not {scope!r}", position)
         body = self.content(element)
-        if body is NOTHING and all(_name(child) == "example" for child in element):
+        if body is NOTHING and all(self.name(child) == "example" for child in element):
             raise InputError(f"the rule {name!r} is empty", position)
+        examples = (child.text or "" for child in element if self.name(child) == "example")
+        said = (" ".join(example.replace('"', " ").split()) for example in examples)
+        self.document.examples[name] = list(filter(None, said))
         self.document.define(name, scope == "public", body, position)
 
     def content(self, element: Any) -> Expression:
@@ -118,8 +105,8 @@ class _Parser:
         return build.repeat(once, counts, chance, self.position(element))
 
     def once(self, element: Any) -> Expression:
-        name, position = _name(element), self.position(element)
-        if language := element.get(f"{_XML}lang"):
+        name, position = self.name(element), self.position(element)
+        if language := element.get(XML_LANG):
             self.document.other_languages.append(Text(language, position))
         match name:
             case "item" | "token":
@@ -146,7 +133,7 @@ class _Parser:
         alternatives = []
         for item in self.only_elements(element, "<item>"):
             position = self.position(item)
-            if _name(item) != "item":
+            if self.name(item) != "item":
                 raise InputError("<one-of> holds only <item> elements", position)
             weight = build.weight(item.get("weight", "1"), position)
             alternatives.append((self.expansion(item), weight))
@@ -174,26 +161,5 @@ class _Parser:
     def require(self, element: Any, attribute: str) -> str:
         if value := str(element.get(attribute, "")).strip():
             return value
-        cause = f"<{_name(element)}> needs the attribute {attribute}"
+        cause = f"<{self.name(element)}> needs the attribute {attribute}"
         raise InputError(cause, self.position(element))
-
-
-def _name(element: Any) -> str:
-    """An element of another namespace keeps that in braces before its name."""
-    return str(element.tag).removeprefix(_SRGS)
-
-
-def _offsets(source: str) -> list[list[int]]:
-    """Where each element, its text and its tail start. lxml knows only the line of a start tag."""
-    found: list[list[int]] = []
-    unclosed: list[list[int]] = []
-    for match in _MARKUP.finditer(source):
-        if not (tag := match[1]):
-            continue
-        if tag[1] != "/":
-            found.append([match.start(), match.end(), match.end()])
-            if tag[-2] != "/":
-                unclosed.append(found[-1])
-        elif unclosed:
-            unclosed.pop()[2] = match.end()
-    return found

@@ -9,7 +9,8 @@ from confusekit.formats.rules.document import ABNF, Document
 from confusekit.grammar.tree import Text
 
 _HEADER = re.compile(r"#ABNF +1\.0(?: +([\w.:-]+))? *;[ \t]*(?:[\r\n]|$)")
-_SYNTAX = r"""
+_SYNTAX = (
+    r"""
 start: _HEADER (setting | lexicon | meta | script)* rule*
 _HEADER: /#ABNF[^;]*;/
 !setting: ("language" | "mode") WORD ";" | "root" RULE ";" | ("tag-format" | "base") URI ";"
@@ -31,19 +32,25 @@ TAG: /\{!\{.*?\}!\}|\{(?!!\{)[^}]*\}/s
 REPEAT: /<[^<>;]*>/
 LANGUAGE: /!\s*[A-Za-z][\w-]*/
 """
+    + notation.EXPANSIONS
+)
 
 
 def claims(path: Path, text: str) -> bool:
     return text.lstrip()[:5].upper() == "#ABNF" or path.suffix.lower() == ".abnf"
 
 
-def parse(path: Path) -> Document:
-    document = Document(path, ABNF)
-    if not (header := _HEADER.match(notation.header_text(path))):
+def parse(path: Path, keywords: str) -> Document:
+    if not (header := _HEADER.match(keywords.lstrip())):
         cause = "the first line must be '#ABNF 1.0;' or, with an encoding, '#ABNF 1.0 UTF-8;'"
         raise InputError(cause, Position(str(path), 1))
-    meta_base = None
-    for statement in notation.statements(path, header[1], _SYNTAX):
+    return parse_text(notation.decoded(path, header[1]), path)
+
+
+def parse_text(text: str, path: Path) -> Document:
+    document, meta_base = Document(path, ABNF), None
+    notation.read_examples(text, document)
+    for statement in notation.parse(text, path, _SYNTAX).children:
         parts = statement.children
         position = notation.position_of(parts[0], document)
         if statement.data == "setting":
