@@ -69,7 +69,9 @@ def load_grammar(
     options = _options(language, slots, context, columns)
     start = Position(str(sources[0]), int(is_file(sources[0])))
     with nesting_limit(start), shared_ranges():
-        grammar = merge([found.reader.read(files, options) for found, files in claimed.items()])
+        parts = [found.reader.read(files, options) for found, files in claimed.items()]
+    # The first part gives the language.
+    grammar = merge(sorted(parts, key=lambda part: not part.commands))
     used = {command.position.file for command in grammar.commands}
     if passed_over := [path for path in claims.passed_over if str(path) not in used]:
         shown = ", ".join(map(str, passed_over[:3])) + (", ..." if passed_over[3:] else "")
@@ -167,7 +169,8 @@ def _finish(
     grammar: Grammar, options: ReadOptions, position: Position, lists_contexts: bool = True
 ) -> Grammar:
     if not grammar.commands:
-        raise InputError("the grammar is empty: it has no commands", position)
+        causes = ("the grammar is empty: it has no commands", *grammar.notes[:1])
+        raise InputError("; ".join(causes), position)
     notes = list(grammar.notes)
     if supplied := options.slots(grammar.language):
         used = set(nodes_under(command.body for command in grammar.commands))

@@ -102,7 +102,7 @@ def test_a_folder_with_a_part_and_a_keypad_grammar(write):
     write("ivr/menu.grxml", main('pay <ruleref uri="shared%20rules/what.grxml"/>'))
     write("ivr/shared rules/what.grxml", main("rent"))
     write("ivr/keys.grxml", xml('<rule id="main">1</rule>', 'mode="dtmf" root="main"'))
-    write("ivr/dialog.xml", "<vxml><grammar src='menu.grxml'/></vxml>")
+    write("ivr/dialog.xml", "<settings/>")
     assert sentences("ivr") == {"pay rent"}
     notes = " ".join(load_grammar("ivr").notes)
     assert all(name in notes for name in ("what.grxml", "keys.grxml", "dialog.xml"))

@@ -27,7 +27,7 @@ INVALID = {
     "duplicated-special-rulenames": "special rule",
     "language-missing": "declare its language",
     "multiple-header": "declared twice",
-    "no-abnf-sih-header": "must start with",
+    "no-abnf-sih-header": "the first line must be",
     "no-abnf-sih-version": "first line",
     "no-language-no-mode": "declare its language",
     "no-namespace": "xmlns",

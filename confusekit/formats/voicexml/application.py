@@ -65,8 +65,8 @@ class Application:
     def grammar(self) -> Grammar:
         start = self._pages[0].file.path
         if not self._entries:
-            cause = "nothing can be said here: no menu, link or field has a speech grammar"
-            raise InputError(cause, Position(str(start), 1))
+            note = f"no menu, link or field in {start} has anything to say, only keys at most"
+            return Grammar((), self._options.language_or(None), "VoiceXML", notes=(note,))
         tagged = ((base_language(entry.language), entry) for entry in self._entries)
         _, entries, notes = one_language(tagged, self._options.language, start)
         codes = Counter(entry.language for entry in entries if entry.language)
