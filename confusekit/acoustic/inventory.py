@@ -8,7 +8,13 @@ from itertools import pairwise, product
 from confusekit.acoustic.model import AcousticModel
 from confusekit.acoustic.tying import BEGIN, END, INSIDE, NONE, SINGLE, UnitList, word_position
 from confusekit.errors import InputError
-from confusekit.phonetics.alphabets import map_phone_names, recognise_alphabet, to_ipa
+from confusekit.phonetics.alphabets import (
+    OWN,
+    alphabet_of_model,
+    is_silence,
+    map_phone_names,
+    to_ipa,
+)
 from confusekit.phonetics.ipa import STRESS, segments
 
 _POSITIONS = {"_I": INSIDE, "_B": BEGIN, "_E": END, "_S": SINGLE}
@@ -33,7 +39,7 @@ class Inventory:
             if name.lower() == "sil":
                 self._silence = index
         spellings = {stem: _spelling(stem) for stem in self._positions}
-        self.alphabet = recognise_alphabet(set(spellings.values()), language)
+        self.alphabet = alphabet_of_model(set(spellings.values()), language)
         meanings = map_phone_names(set(spellings.values()), language)
         self._meanings = {stem: meanings.get(name, ()) for stem, name in spellings.items()}
         ranked: dict[str, dict[tuple[int, ...], list[str]]] = defaultdict(lambda: defaultdict(list))
@@ -42,11 +48,17 @@ class Inventory:
                 phone = stress + meaning[0].lstrip(STRESS)
                 ranked[phone][self._misfit(spellings[stem], meaning[0], phone)].append(stem)
         self._stems = {phone: stems[min(stems)] for phone, stems in ranked.items()}
+        self._stems |= {OWN + name: [name] for name in self.names}
 
     @property
     def phones(self) -> list[str]:
         """The language's phones that the model has, without stress."""
-        return [phone for phone in self._stems if not phone.startswith(STRESS)]
+        return [phone for phone in self._stems if not phone.startswith((STRESS, OWN))]
+
+    @property
+    def names(self) -> frozenset[str]:
+        """The model's names for the phones of speech, without word positions."""
+        return frozenset(name for name in self._positions if not is_silence(name))
 
     def meaning(self, name: str) -> tuple[str, ...]:
         """The phones that a model's phone stands for; none for silence and unknown names."""
@@ -70,7 +82,7 @@ class Inventory:
             if not (found := self._model.tying.states_at(chosen, index, self._silence)):
                 raise InputError(
                     f"the model has no states for {self._model.phones[phone].name} in "
-                    f"/{' '.join(phones)}/; an HTK model needs its tiedlist beside it",
+                    f"{_shown(phones)}; an HTK model needs its tiedlist beside it",
                     self._model.position,
                 )
             states += found
@@ -92,10 +104,15 @@ class Inventory:
         """A model may have an affricate or a diphthong only as its two halves."""
         if phone in self._stems:
             return [phone]
+        if not self.phones:
+            raise InputError(
+                "the model has phone names of its own; give its lexicon with --lexicon",
+                self._model.position,
+            )
         parts = [part for part in segments(phone) if part not in ("", STRESS)]
         if not all(part in self._stems for part in parts):
             raise InputError(
-                f"the model lacks the phone /{phone.lstrip(STRESS)}/ of /{' '.join(phones)}/ "
+                f"the model lacks the phone /{phone.lstrip(STRESS)}/ of {_shown(phones)} "
                 f"({self._language}); `confusekit model` lists its phones, and --lexicon can give "
                 "the word a pronunciation that uses them",
                 self._model.position,
@@ -114,6 +131,10 @@ class Inventory:
                 if tying.lists(left, phone, right):
                     return phone
         return phones[0]
+
+
+def _shown(phones: Sequence[str]) -> str:
+    return "/" + " ".join(phone.removeprefix(OWN) for phone in phones) + "/"
 
 
 def _spelling(stem: str) -> str:

@@ -5,11 +5,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from confusekit.acoustic.compiled_model import read_compiled
+from confusekit.acoustic.formats.folders import files_matching
 from confusekit.acoustic.formats.htk import read_htk
 from confusekit.acoustic.formats.kaldi import read_kaldi
 from confusekit.acoustic.formats.sphinx import read_sphinx
 from confusekit.acoustic.model import AcousticModel
 from confusekit.errors import InputError, Position
+from confusekit.files.archives import in_archive
+from confusekit.files.project import is_file, is_folder
 from confusekit.files.text import read_bytes
 
 # Each format's main file, by the names that it has in a folder; earlier ones win.
@@ -25,6 +28,7 @@ _READERS: dict[str, Callable[[Path], AcousticModel]] = {
 _COMPANIONS = (
     *("mdef", "*.mdef", "variances", "mixture_weights", "sendump", "transition_matrices"),
     *("feat.params", "tree", "phones.txt", "tiedlist", "macros"),
+    *("meta.json", "meta.yaml"),
 )
 _NEURAL = (
     "*.onnx",
@@ -61,15 +65,16 @@ def cached_model(path: Path) -> AcousticModel:
 
 def _stamps(model: AcousticModel) -> list[object]:
     paths = [Path(file) for file in model.files]
+    paths += [member[0].path for member in map(in_archive, paths) if member]
     stats = [path.stat() for path in paths if path.exists()]
     return [(stat.st_ino, stat.st_size, stat.st_mtime_ns) for stat in stats]
 
 
 def read_model(path: Path) -> AcousticModel:
-    """`path` is a model's folder, one of its files, or a compiled model."""
-    if not path.exists():
+    """`path` is a model's folder or zip, one of its files, or a compiled model."""
+    if not (path.exists() or is_file(path) or is_folder(path)):
         raise InputError("there is no such model file or folder", Position(str(path)))
-    if path.is_dir():
+    if is_folder(path):
         path = _main_file(path)
     elif any(map(path.match, _COMPANIONS)):
         path = _main_file(path.parent.parent if path.parent.name == "etc" else path.parent)
@@ -87,7 +92,7 @@ def _main_file(folder: Path) -> Path:
     for names in (_READERS, _NEURAL):
         for depth in range(4):
             for name in names:
-                found = sorted(filter(Path.is_file, folder.glob("*/" * depth + name)))
+                found = files_matching(folder, "*/" * depth + name)
                 if len(found) > 1 and name in _READERS:
                     listed = ", ".join(map(str, found[:10]))
                     raise InputError(

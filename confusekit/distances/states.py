@@ -1,17 +1,20 @@
 """Distances under a measure that warps sequences of states."""
 
 from collections.abc import Sequence
-from itertools import chain, combinations, islice, product
+from itertools import chain, combinations, islice, product, zip_longest
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from confusekit.distances.edits import AlignedPhones
 from confusekit.distances.sounds import lengths_of, offsets
 from confusekit.distances.warp import warp_matrix
 from confusekit.lexicon.pronouncer import Pronouncer
 from confusekit.lexicon.words import Words, is_opaque
 from confusekit.measures.costs import Phones, WarpMeasure
+from confusekit.phonetics.alphabets import OWN
+from confusekit.phonetics.ipa import STRESS
 
 # States depend on their neighbours, so each pronunciation of a phrase is warped by itself.
 MAX_PRONUNCIATIONS = 16
@@ -21,10 +24,33 @@ class StateDistances:
     """From what is said to what is heard."""
 
     def __init__(self, pronouncer: Pronouncer, measure: WarpMeasure, workers: int | None) -> None:
-        self.pronouncer, self.measure, self.workers = pronouncer, measure, workers
+        self.pronouncer, self.measure, self.workers = pronouncer.for_model, measure, workers
 
     def distance(self, said: Words, heard: Words) -> float:
         return float(self.matrix([said], [heard], np.float64)[0, 0])
+
+    def align(self, said: Words, heard: Words) -> list[AlignedPhones]:
+        """In the model's own phones, with the fewest edits. An edit costs 1."""
+        from rapidfuzz.distance import Levenshtein
+
+        sides = [
+            [_placed(words, way) for way in self._utterances(words) or [[]]]
+            for words in (said, heard)
+        ]
+        a, b = min(product(*sides), key=lambda pair: Levenshtein.distance(pair[0][0], pair[1][0]))
+        return [
+            AlignedPhones(
+                None if i is None else a[0][i],
+                None if j is None else b[0][j],
+                float(block.tag != "equal"),
+                None if i is None else a[1][i],
+                None if j is None else b[1][j],
+            )
+            for block in Levenshtein.opcodes(a[0], b[0])
+            for i, j in zip_longest(
+                range(block.src_start, block.src_end), range(block.dest_start, block.dest_end)
+            )
+        ]
 
     def matrix(
         self, said: Sequence[Words], heard: Sequence[Words], dtype: DTypeLike
@@ -70,3 +96,14 @@ class StateDistances:
             )
         )
         return list(islice(utterances, MAX_PRONUNCIATIONS)) if variants else []
+
+
+def _placed(words: Words, utterance: Sequence[Phones]) -> tuple[list[str], list[int]]:
+    """The phones as they are shown, and the number of each one's word."""
+    spoken = iter(utterance)
+    placed = [
+        (phone.removeprefix(OWN).removeprefix(STRESS), number)
+        for number, word in enumerate(words)
+        for phone in ((word,) if is_opaque(word) else next(spoken))
+    ]
+    return [phone for phone, _ in placed], [number for _, number in placed]

@@ -14,15 +14,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from confusekit.acoustic import audio
-from confusekit.acoustic.shaping import Shaping
-from confusekit.acoustic.takes import Take, find_takes
+from confusekit.acoustic.local_cost import CostTransform
+from confusekit.acoustic.utterances import Utterance, find_utterances
 from confusekit.distances.warp import frame_matrix
 from confusekit.errors import InputError, Position
 from confusekit.kernels import in_threads
 
 # In bels, from nothing to beyond the distance between frames of one sound.
-THRESHOLDS = tuple(Shaping(threshold=step / 4) for step in range(11))
-POWERS = tuple(Shaping(power=power) for power in (1.0, 1.5, 2.0, 2.5, 3.0, 4.0))
+THRESHOLDS = tuple(CostTransform(threshold=step / 4) for step in range(11))
+POWERS = tuple(CostTransform(power=power) for power in (1.0, 1.5, 2.0, 2.5, 3.0, 4.0))
 MAX_COMMANDS = 2_000
 _FILES_NAMED = 20
 
@@ -76,12 +76,12 @@ class RecordingsReport:
 
 
 class _Trials(NamedTuple):
-    """Indices of takes and commands."""
+    """Indices of utterances and commands."""
 
-    takes: list[int]
+    utterances: list[int]
     said: NDArray[np.intp]
     in_first_half: NDArray[np.bool_]
-    # For each speaker: positions among the trials, and the take that is each command's template.
+    # For each speaker: positions among the trials, and each command's template utterance.
     speakers: list[tuple[list[int], dict[int, int]]]
 
 
@@ -97,30 +97,30 @@ def analyze_recordings(
 ) -> RecordingsReport:
     """The matrix, pairs and mistakes use `dtw_threshold` and `dtw_power`; the sweeps do not."""
     audio.require_soundfile()
-    shaping = Shaping.checked(dtw_threshold, dtw_power)
+    transform = CostTransform.checked(dtw_threshold, dtw_power)
     if top < 0:
         raise InputError(f"top must not be negative, not {top}")
-    takes = find_takes(Path(folder), names)
-    speech = _read_all(takes, workers)
-    commands = tuple(dict.fromkeys(take.command for take in takes))
-    trials = _plan(takes, commands, Position(str(folder)))
+    utterances = find_utterances(Path(folder), names)
+    speech = _read_all(utterances, workers)
+    commands = tuple(dict.fromkeys(utterance.command for utterance in utterances))
+    trials = _plan(utterances, commands, Position(str(folder)))
     highest_hz = min(audio.HIGHEST_HZ, min(each.rate for each in speech) / 2)
     features = [audio.band_energies(each, highest_hz) for each in speech]
     del speech
 
-    def distances_under(shaping: Shaping) -> NDArray[np.float32]:
-        distances = np.full((len(trials.takes), len(commands)), np.inf, np.float32)
+    def distances_under(transform: CostTransform) -> NDArray[np.float32]:
+        distances = np.full((len(trials.utterances), len(commands)), np.inf, np.float32)
         for rows, templates in trials.speakers:
-            references = [features[take] for take in templates.values()]
-            tests = [features[trials.takes[row]] for row in rows]
+            references = [features[utterance] for utterance in templates.values()]
+            tests = [features[trials.utterances[row]] for row in rows]
             distances[np.ix_(rows, list(templates))] = frame_matrix(
-                references, tests, *shaping, workers
+                references, tests, *transform, workers
             ).T
         return distances
 
-    distances = distances_under(shaping)
+    distances = distances_under(transform)
     heard = _recognise(distances, trials.said)
-    wrong = {shaping: heard != trials.said}
+    wrong = {transform: heard != trials.said}
     for done, each in enumerate(THRESHOLDS + POWERS):
         progress("warping", done / len(THRESHOLDS + POWERS))
         if each not in wrong:
@@ -129,17 +129,21 @@ def analyze_recordings(
     np.add.at(confusions, (trials.said, heard), 1)
     return RecordingsReport(
         commands,
-        tuple(sorted({take.speaker for take in takes} - {""})),
-        len(takes),
-        len(trials.takes),
+        tuple(sorted({utterance.speaker for utterance in utterances} - {""})),
+        len(utterances),
+        len(trials.utterances),
         highest_hz,
-        *shaping,
-        float(wrong[shaping].mean()),
+        *transform,
+        float(wrong[transform].mean()),
         tuple(map(tuple, confusions.tolist())),
         _closest_pairs(commands, distances, trials.said, confusions, top),
         tuple(
-            Mistake(str(takes[take].path), takes[take].command, (*commands, None)[answer])
-            for take, said, answer in zip(trials.takes, trials.said, heard, strict=True)
+            Mistake(
+                str(utterances[utterance].path),
+                utterances[utterance].command,
+                (*commands, None)[answer],
+            )
+            for utterance, said, answer in zip(trials.utterances, trials.said, heard, strict=True)
             if answer != said
         ),
         sweep({each.threshold: wrong[each] for each in THRESHOLDS}, trials.in_first_half),
@@ -158,23 +162,23 @@ def sweep(wrong: dict[float, NDArray[np.bool_]], in_first_half: NDArray[np.bool_
     return Sweep(values, rates, (values[first.argmin()], values[second.argmin()]), float(held_out))
 
 
-def _read_all(takes: Sequence[Take], workers: int | None) -> list[audio.Speech]:
+def _read_all(utterances: Sequence[Utterance], workers: int | None) -> list[audio.Speech]:
     """One message names all the files that cannot be used."""
 
-    def read(take: Take) -> audio.Speech | InputError:
+    def read(utterance: Utterance) -> audio.Speech | InputError:
         try:
-            return audio.read_speech(take.path)
+            return audio.read_speech(utterance.path)
         except InputError as error:
             return error
 
-    results = in_threads(read, takes, workers)
+    results = in_threads(read, utterances, workers)
     if errors := [str(result) for result in results if isinstance(result, InputError)]:
         more = [f"and {len(errors) - _FILES_NAMED} more"] if len(errors) > _FILES_NAMED else []
         raise InputError("; ".join(errors[:_FILES_NAMED] + more))
     return [result for result in results if isinstance(result, audio.Speech)]
 
 
-def _plan(takes: Sequence[Take], commands: Sequence[str], where: Position) -> _Trials:
+def _plan(utterances: Sequence[Utterance], commands: Sequence[str], where: Position) -> _Trials:
     if not 2 <= len(commands) <= MAX_COMMANDS:
         raise InputError(
             f"the file names give {len(commands)} commands, not 2 to {MAX_COMMANDS:,}; name files "
@@ -183,8 +187,8 @@ def _plan(takes: Sequence[Take], commands: Sequence[str], where: Position) -> _T
         )
     numbers = {command: number for number, command in enumerate(commands)}
     groups: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for index, take in enumerate(takes):
-        groups[take.speaker][numbers[take.command]].append(index)
+    for index, utterance in enumerate(utterances):
+        groups[utterance.speaker][numbers[utterance.command]].append(index)
     tested: list[int] = []
     in_first_half, speakers = [], []
     for speaker, recorded in groups.items():
@@ -202,7 +206,7 @@ def _plan(takes: Sequence[Take], commands: Sequence[str], where: Position) -> _T
             "or give --names",
             where,
         )
-    said = np.array([numbers[takes[index].command] for index in tested])
+    said = np.array([numbers[utterances[index].command] for index in tested])
     return _Trials(tested, said, np.array(in_first_half), speakers)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain, islice
 from typing import NamedTuple, TypeVar
 
+from confusekit.phonetics.alphabets import OWN
 from confusekit.phonetics.inventory import canonical
 from confusekit.phonetics.ipa import Pronunciation
 
@@ -51,7 +52,7 @@ def joined(parts: Sequence[Entry], language: str) -> Entry:
     if len(parts) == 1:
         return parts[0]
     picks = one_varied([part.pronunciations for part in parts])
-    variants = dict.fromkeys(canonical(" ".join(chain(*pick)), language) for pick in picks)
+    variants = dict.fromkeys(_rejoined(tuple(chain(*pick)), language) for pick in picks)
     return _made_from(parts, "", tuple(variants))
 
 
@@ -75,8 +76,14 @@ def share_of(phrase: Entry, usual: Sequence[Pronunciation], index: int, language
         _, start, stop, new_start, new_stop = next(block for block in blocks if block[2] > end)
         ends.append(new_start + round((end - start) * (new_stop - new_start) / (stop - start)))
     ends.append(len(phones))
-    share = canonical(" ".join(phones[ends[index] : ends[index + 1]]), language)
+    share = _rejoined(phones[ends[index] : ends[index + 1]], language)
     return phrase._replace(pronunciations=(share,) if share else ())
+
+
+def _rejoined(phones: Pronunciation, language: str) -> Pronunciation:
+    """Phones that now stand together may fold into one, unless they are a model's own."""
+    is_own = any(phone[0] == OWN for phone in phones)
+    return phones if is_own else canonical(" ".join(phones), language)
 
 
 def _made_from(entries: Sequence[Entry], word: str, variants: tuple[Pronunciation, ...]) -> Entry:

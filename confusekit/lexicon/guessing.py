@@ -1,15 +1,17 @@
 """Pronunciations by rule (G2P), with the variants that espeak-ng alone would miss."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache, lru_cache
-from itertools import takewhile
+from itertools import chain, repeat, takewhile
 
 from confusekit.lexicon import espeak
 from confusekit.lexicon.espeak_notation import to_plain_ipa
 from confusekit.phonetics.accents import has_contrastive_stress
 from confusekit.phonetics.features import is_vowel
-from confusekit.phonetics.inventory import canonical
-from confusekit.phonetics.ipa import STRESS, Pronunciation
+from confusekit.phonetics.inventory import canonical, canonical_texts
+from confusekit.phonetics.ipa import STRESS, Pronunciation, UnknownPhone
 
 # espeak-ng cuts off a word of about 160 bytes, so a longer one is read in pieces.
 _MAX_BYTES = 144
@@ -40,20 +42,52 @@ _BORROWED = re.compile("[a-z]{4,}")
 _BORROWING = ("cmn", "cmn-latn-pinyin", "ja")
 # espeak-ng drops vowels and tones of Thai, and most vowels of Hebrew.
 _LOSES_SOUNDS = re.compile("[\u0e01-\u0e4e\u05d0-\u05ea]")
+_MOST_REMEMBERED = 100_000
+_remembered: dict[tuple[str, str], tuple[Pronunciation, ...]] = {}
 
 
 def guess(word: str, language: str) -> tuple[Pronunciation, ...]:
     """Nothing if espeak-ng has no sound for the word, or cannot read one of its letters."""
+    known = _remembered.get((word, language))
+    return _guess_all([word], language)[0] if known is None else known
+
+
+def guess_ahead(words: Sequence[str], language: str) -> None:
+    """Makes the coming calls of `guess` quick, since many words at once take less time each."""
+    new = [word for word in dict.fromkeys(words) if (word, language) not in _remembered]
+    # `guess` meets the same error again, and its caller knows the word.
+    with suppress(UnknownPhone):
+        _guess_all(new, language)
+
+
+def _guess_all(words: Sequence[str], language: str) -> list[tuple[Pronunciation, ...]]:
+    readings = [_readings(word, language) for word in words]
+    texts = iter(canonical_texts(list(chain.from_iterable(readings)), language))
+    guesses = [
+        _in_a_sentence(word, [tuple(next(texts).split()) for _ in own], language) if own else ()
+        for word, own in zip(words, readings, strict=True)
+    ]
+    if len(_remembered) > _MOST_REMEMBERED:
+        _remembered.clear()
+    _remembered.update(zip(zip(words, repeat(language)), guesses, strict=True))
+    return guesses
+
+
+def _readings(word: str, language: str) -> list[str]:
     if _LOSES_SOUNDS.search(word) or (language[:2] == "en" and _SPELLED_IN_ENGLISH.search(word)):
-        return ()
-    spelling = _GERMAN_NUMBER_JOINT.sub(" ", word) if language == "de" else word
+        return []
     if language in _BORROWING and _BORROWED.fullmatch(word):
-        return (canonical(_transcribe(word, "en-gb"), language),)
-    text = _transcribe(spelling, language)
-    is_suspect = not word.isascii() and _names_a_letter(text, language)
-    if is_suspect and any(_is_unreadable(letter, language) for letter in word):
-        return ()
-    variants = [canonical(reading, language) for reading in _reduced_vowels(text, language)]
+        return [_transcribe(word, "en-gb")]
+    is_number = language == "de" and ("und" in word or "tausend" in word)
+    text = _transcribe(_GERMAN_NUMBER_JOINT.sub(" ", word) if is_number else word, language)
+    is_suspect = not word.isascii() and any(_is_unreadable(letter, language) for letter in word)
+    return [] if is_suspect and _names_a_letter(text, language) else _reduced_vowels(text, language)
+
+
+def _in_a_sentence(
+    word: str, variants: list[Pronunciation], language: str
+) -> tuple[Pronunciation, ...]:
+    """espeak-ng reads a word as if it were said alone."""
     if len(word) == 1 or word.endswith("'"):
         variants.insert(0, _before_a_word(word, language))
     elif _ROMAN_NUMERAL.fullmatch(word):

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from itertools import chain
+from functools import cached_property
+from itertools import chain, cycle, zip_longest
 from pathlib import Path
 
 from confusekit.errors import InputError, Position
@@ -17,23 +18,28 @@ from confusekit.lexicon.entries import (
     source_names,
     with_english_s,
 )
-from confusekit.lexicon.guessing import as_written, guess
+from confusekit.lexicon.guessing import as_written, guess, guess_ahead
 from confusekit.lexicon.languages import resolve_language, writes_spaces
 from confusekit.lexicon.lexemes import Lexeme
+from confusekit.lexicon.lexicons import Lexicon
 from confusekit.lexicon.loading import inline_lexicon, load_lexicon
 from confusekit.lexicon.scripts.readers import ScriptReader, script_reader
 from confusekit.lexicon.words import is_opaque, is_plain, split_words
+from confusekit.phonetics.alphabets import OWN
 from confusekit.phonetics.inventory import canonical
-from confusekit.phonetics.ipa import UnknownPhone
+from confusekit.phonetics.ipa import CONSONANTS, Pronunciation, UnknownPhone
 from confusekit.phonetics.package_data import package_version
 
 __all__ = ["END", "OR", "Entry", "Pronouncer", "Unpronounceable"]
 
 MAX_WORD_LENGTH = 200
 OR, END = dictionary.OR, ";"
+# From this many words on, it pays to read their phones as one text.
+_BULK = 8
 DICTIONARY, G2P = "CMUdict", "espeak-ng"
 # No vowel, a Roman numeral, or an abbreviation that many languages spell out.
 _INITIALISM = re.compile(r"[b-df-hj-np-tv-xz]{2,5}|[ivx]{2,4}|usb|led|hdmi|isdn|iptv|url|uv|ip")
+_LONGEST_INITIALISM = 5
 _SHORT_WORD = re.compile(r"[a-z]{2,3}")
 
 
@@ -52,30 +58,51 @@ class Pronouncer:
         language: str,
         lexicons: Sequence[Path] = (),
         inline: Sequence[tuple[str, str, Position]] = (),
+        phone_names: frozenset[str] = frozenset(),
     ) -> None:
-        self.language = resolve_language(language)
+        """`phone_names` are an acoustic model's; see `for_model`."""
+        self.language, self._phone_names = resolve_language(language), phone_names
         self._lexicons = [inline_lexicon(inline, self.language)] if inline else []
-        self._lexicons += [load_lexicon(Path(path), self.language) for path in lexicons]
+        self._lexicons += [
+            load_lexicon(Path(path), self.language, phone_names) for path in lexicons
+        ]
         self._has_dictionary = self.language == dictionary.LANGUAGE
         self._derived: dict[str, Entry] = {}
         self._used: set[str] = set()
 
+    @cached_property
+    def for_model(self) -> "Pronouncer":
+        """Keeps the phones of a lexicon that is written in the model's names, each after `OWN`."""
+        return _ModelPronouncer(self) if any(x.is_models for x in self._lexicons) else self
+
     def entries(self, words: Sequence[str]) -> list[Entry]:
-        entries = list(map(self._entry, words))
+        lines, sources = self._in_bulk(words) if len(words) >= _BULK else ((), ())
+        entries = [
+            Entry(word, _variants(line), source, False) if line else self._entry(word)
+            for word, line, source in zip_longest(words, lines, sources)
+        ]
         self._used.update({entry.source for entry in entries})
         return entries
+
+    def shown_entries(self, words: Sequence[str]) -> list[Entry]:
+        """For people: in the model's own phones, where a lexicon has them."""
+        return [
+            entry._replace(
+                pronunciations=tuple(
+                    tuple(phone.removeprefix(OWN) for phone in way) for way in entry.pronunciations
+                )
+            )
+            for entry in self.for_model.entries(words)
+        ]
 
     def phone_stream(self, words: Sequence[str]) -> list[str]:
         """The phones of many words in one list, which spares a few objects for each word.
 
         `OR` follows each variant but a word's last, and `END` that. An opaque word is one phone.
         """
-        lines = dictionary.transcriptions(words) if self._has_dictionary else [""] * len(words)
-        listed = set().union(*(lexicon.mentioned(words) for lexicon in self._lexicons))
-        others = [n for n, line in enumerate(lines) if not line or words[n] in listed]
-        if len(others) < len(words):
-            self._used.add(DICTIONARY)
-        for number in others:
+        lines, sources = self._in_bulk(words)
+        self._used.update(sources)
+        for number in [number for number, line in enumerate(lines) if not line]:
             word = words[number]
             variants = [[word]] if is_opaque(word) else self.entries([word])[0].pronunciations
             lines[number] = f" {OR} ".join(map(" ".join, variants))
@@ -99,34 +126,76 @@ class Pronouncer:
         listed = chain.from_iterable(lexicon.words for lexicon in self._lexicons)
         return sorted({*listed, *(dictionary.words() if self._has_dictionary else ())})
 
+    def _in_bulk(self, words: Sequence[str]) -> tuple[list[str], list[str]]:
+        """Each word's variants as text, and their source; both empty where it needs `_entry`."""
+        lines = dictionary.transcriptions(words) if self._has_dictionary else [""] * len(words)
+        sources = [line and DICTIONARY for line in lines]
+        for lexicon in reversed(self._lexicons):
+            found = lexicon.transcriptions(words)
+            unread = set(lexicon.mentioned([w for w, t in zip(words, found, strict=True) if not t]))
+            for number, text in enumerate(found):
+                if text:
+                    lines[number], sources[number] = text, lexicon.name
+                elif unread and words[number] in unread:
+                    lines[number] = sources[number] = ""
+        if "" in lines and not script_reader(self.language):
+            guess_ahead(
+                [
+                    w
+                    for w, line in zip(words, lines, strict=True)
+                    if not line and self._is_ordinary(w)
+                ],
+                self.language,
+            )
+        return lines, sources
+
+    def _is_ordinary(self, word: str) -> bool:
+        """Whether the word will surely be guessed as it is written."""
+        is_long = _LONGEST_INITIALISM < len(word) <= MAX_WORD_LENGTH
+        is_new = word not in self._derived and not self._is_listed(word)
+        return (
+            is_long and word.isalpha() and is_new and (word.isascii() or not self._has_dictionary)
+        )
+
     def _entry(self, word: str, aliases: bool = True) -> Entry:
         for lexicon in self._lexicons:
             if lexemes := [x for x in lexicon.lexemes(word) if aliases or x.alphabet]:
-                return merged(word, [self._said(lexeme, lexicon.name) for lexeme in lexemes])
+                return merged(word, [self._said(lexeme, lexicon) for lexeme in lexemes])
         if not self._lexicons:
             return self._default(word)
         # A word of a listed phrase sounds as it does there, or as it does anywhere else.
         shares = [
-            self._share(word, lexeme, lexicon.name)
+            self._share(word, lexeme, lexicon)
             for lexicon in self._lexicons
             for lexeme in lexicon.phrases(word, MAX_VARIANTS - 1)
             if aliases
         ]
         return merged(word, [*shares, self._default(word)]) if shares else self._default(word)
 
-    def _said(self, lexeme: Lexeme, source: str) -> Entry:
+    def _said(self, lexeme: Lexeme, lexicon: Lexicon) -> Entry:
+        if lexicon.has_own_names:
+            return Entry("", self._stand_in(lexeme), lexicon.name, False)
         if lexeme.alphabet:
-            return Entry("", lexeme.phones(self.language), source, False)
+            return Entry("", lexeme.phones(self.language), lexicon.name, False)
         # As PLS has it, the words of an alias may have phones in a lexicon, but no alias.
         parts = [self._part(word) for word in split_words(lexeme.text, self.language)]
         if not parts:
             raise lexeme.error(f"the alias of {lexeme.spelling!r} has no words")
-        return joined([Entry("", ((),), source, False), *parts], self.language)
+        return joined([Entry("", ((),), lexicon.name, False), *parts], self.language)
 
-    def _share(self, word: str, lexeme: Lexeme, source: str) -> Entry:
+    def _stand_in(self, lexeme: Lexeme) -> tuple[Pronunciation, ...]:
+        """A model's own names have no features, so the other measures get the usual sounds."""
+        try:
+            words = split_words(lexeme.spelling, self.language)
+            return joined(list(map(self._default, words)), self.language).pronunciations
+        except Unpronounceable:
+            letters = dict(zip(sorted(self._phone_names), cycle(CONSONANTS)))
+            return (tuple(letters.get(name, CONSONANTS[-1]) for name in lexeme.names()),)
+
+    def _share(self, word: str, lexeme: Lexeme, lexicon: Lexicon) -> Entry:
         words = split_words(lexeme.spelling, self.language)
         usual = [self._default(part).pronunciations[0] for part in words]
-        return share_of(self._said(lexeme, source), usual, words.index(word), self.language)
+        return share_of(self._said(lexeme, lexicon), usual, words.index(word), self.language)
 
     def _default(self, word: str) -> Entry:
         if self._has_dictionary and (found := dictionary.look_up(word)):
@@ -243,6 +312,42 @@ class Pronouncer:
             f"in {self.language}; "
             "check --language, or give its phones in a lexicon or under `pronunciations`",
         )
+
+
+class _ModelPronouncer(Pronouncer):
+    """Shares the lexicons of another, and its record of the sources used."""
+
+    def __init__(self, other: Pronouncer) -> None:
+        vars(self).update(vars(other), _derived={})
+
+    def entries(self, words: Sequence[str]) -> list[Entry]:
+        entries = list(map(self._entry, words))
+        self._used.update({entry.source for entry in entries})
+        if unmapped := [lexicon.name for lexicon in self._lexicons if lexicon.has_own_names]:
+            entries = [self._only_own(entry, unmapped[0]) for entry in entries]
+        return entries
+
+    def _only_own(self, entry: Entry, lexicon: str) -> Entry:
+        own = [way for way in entry.pronunciations if all(phone[0] == OWN for phone in way)]
+        if not own:
+            reason = f"the model has phone names of its own, so add the word to {lexicon}"
+            raise Unpronounceable(entry.word, reason)
+        return entry._replace(pronunciations=tuple(own))
+
+    def _said(self, lexeme: Lexeme, lexicon: Lexicon) -> Entry:
+        missing = [name for name in lexeme.names() if name not in self._phone_names]
+        if lexicon.has_own_names and missing:
+            raise lexeme.error(f"the model has no phone {missing[0]!r}")
+        if not lexicon.is_models or missing:
+            return super()._said(lexeme, lexicon)
+        return Entry("", (tuple(OWN + name for name in lexeme.names()),), lexicon.name, False)
+
+
+def _variants(line: str) -> tuple[Pronunciation, ...]:
+    phone = dictionary.PHONES.get
+    return tuple(
+        dict.fromkeys([tuple(map(phone, way, way)) for way in map(str.split, line.split(OR))])
+    )
 
 
 def _without_accents(word: str) -> str:

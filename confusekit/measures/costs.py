@@ -81,6 +81,8 @@ class WarpMeasure:
     thresholds: Thresholds
     symmetric: bool
     description: str
+    # Of a user's model. Words of a lexicon that is written in these names keep them.
+    phone_names: frozenset[str] = frozenset()
 
     @property
     def additive(self) -> bool:

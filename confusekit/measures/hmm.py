@@ -13,13 +13,14 @@ from numpy.typing import NDArray
 
 from confusekit.acoustic.compiled_model import shipped_model
 from confusekit.acoustic.inventory import Inventory
+from confusekit.acoustic.local_cost import CostTransform
 from confusekit.acoustic.model import DIVERGENCES, AcousticModel, check_divergence
-from confusekit.acoustic.shaping import Shaping
 from confusekit.acoustic.state_table import StateTable
 from confusekit.errors import InputError
 from confusekit.measures.backoff import nearest_known
 from confusekit.measures.costs import Phones, Thresholds, WarpCosts, WarpMeasure
 from confusekit.measures.options import MeasureOptions
+from confusekit.phonetics.alphabets import OWN
 from confusekit.phonetics.ipa import STRESS
 
 DEFAULT_DIVERGENCE = DIVERGENCES[0]
@@ -78,59 +79,57 @@ class _ShippedStates(_ModelStates):
 
 def build(options: MeasureOptions, language: str) -> WarpMeasure:
     divergence = check_divergence(options.divergence or DEFAULT_DIVERGENCE)
-    shaping = Shaping.checked(options.dtw_threshold, options.dtw_power)
+    transform = CostTransform.checked(options.dtw_threshold, options.dtw_power)
     model = None
     if options.model is not None:
         from confusekit.acoustic.loading import cached_model
 
         model = cached_model(Path(options.model))
-    return _measure(model, divergence, shaping, language)
+    return _measure(model, divergence, transform, language)
 
 
 @lru_cache(maxsize=8)
 def _measure(
-    model: AcousticModel | None, divergence: str, shaping: Shaping, language: str
+    model: AcousticModel | None, divergence: str, transform: CostTransform, language: str
 ) -> WarpMeasure:
     states = _states(model, divergence, language)
 
     def costs(utterances: Sequence[Sequence[Phones]]) -> WarpCosts:
         sequences, local = states.costs([tuple(chain(*words)) for words in utterances])
-        return WarpCosts(sequences, shaping.apply(local))
+        return WarpCosts(sequences, transform.apply(local))
 
-    scale = _scale(states, _states(None, divergence, language), shaping)
+    scale = _scale(states, _states(None, divergence, language), transform)
     thresholds = Thresholds(*(round(limit * scale, 3) for limit in THRESHOLDS[divergence]))
     source = (
         f"{model.format}, {model.state_count:,} states" if model else "CMU Sphinx en-us monophones"
     )
     description = (
-        f"{divergence} divergence, TH = {shaping.threshold:g}, p = {shaping.power:g}; {source}"
+        f"{divergence} divergence, TH = {transform.threshold:g}, p = {transform.power:g}; {source}"
     )
-    return WarpMeasure("hmm", costs, thresholds, divergence != "kl", description)
+    names = states.inventory.names if model else frozenset()
+    return WarpMeasure("hmm", costs, thresholds, divergence != "kl", description, names)
 
 
 @lru_cache(maxsize=4)
 def _states(model: AcousticModel | None, divergence: str, language: str) -> _ModelStates:
-    if model is None:
-        return _ShippedStates(divergence)
-    states = _ModelStates(model, divergence, language)
-    if not states.inventory.phones:
-        raise InputError(
-            "none of the model's phone names is ARPAbet, IPA or X-SAMPA", model.position
-        )
-    return states
+    return _ModelStates(model, divergence, language) if model else _ShippedStates(divergence)
 
 
-def _scale(states: _ModelStates, shipped: _ModelStates, shaping: Shaping) -> float:
+def _scale(states: _ModelStates, shipped: _ModelStates, transform: CostTransform) -> float:
     """How much farther apart than under the shipped table the same few minimal pairs are."""
-    phones = sorted(states.inventory.phones)
-    chosen = phones[:: -(-len(phones) // _PROBE_PHONES)]
-    probes = [(chosen[0], phone, chosen[-1]) for phone in chosen]
+    known = states.inventory.phones
+    own = [OWN + name for name in states.inventory.names]
     try:
-        sequences, local = states.costs(probes)
+        sequences, local = states.costs(_minimal_pairs(known or own))
     except InputError:  # A model of triphones alone may lack these.
         return 1
-    reference = _close_distance(*shipped.costs(probes))
-    return _close_distance(sequences, shaping.apply(local)) / reference if reference else 1
+    reference = _close_distance(*shipped.costs(_minimal_pairs(known or shipped.inventory.phones)))
+    return _close_distance(sequences, transform.apply(local)) / reference if reference else 1
+
+
+def _minimal_pairs(phones: Sequence[str]) -> list[Phones]:
+    chosen = sorted(phones)[:: max(1, -(-len(phones) // _PROBE_PHONES))]
+    return [(chosen[0], phone, chosen[-1]) for phone in chosen]
 
 
 def _close_distance(sequences: list[NDArray[np.int32]], local: NDArray[np.float32]) -> float:

@@ -7,6 +7,8 @@ from functools import cache
 
 from confusekit.phonetics.ipa import VOWELS
 
+# Stands, with a space on each side, between pronunciations that are rewritten as one text.
+BETWEEN = "\0"
 Rewrites = tuple[tuple[re.Pattern[str], str], ...]
 
 
@@ -41,7 +43,7 @@ def _rewrites(*rules: tuple[str, str]) -> Rewrites:
 _DETAIL = "".join(map(chr, range(0x300, 0x361))).replace("\u0329", "") + "ʰʲʷˠˤˀʼⁿˡ˞"
 _SYLLABIC_CONSONANTS = "n̩>ə+n m̩>ə+m l̩,ɫ̩>ə+l ŋ̩>ə+n "
 _VOWEL = "ˈ?[iyuɪʏʊeøoəɛœɜɔæɐaɑɒɚ]"
-_CONSONANT = f"[^ ˈ{''.join(sorted(VOWELS))}]"
+_CONSONANT = f"[^ ˈ{BETWEEN}{''.join(sorted(VOWELS))}]"
 
 _ANY = Accent(
     _folds("tʃ dʒ ts dz tɕ dʑ ʈʂ,tʂ>ʈʂ ɖʐ,dʐ>ɖʐ aɪ aʊ ɔɪ eɪ oʊ əʊ"),
@@ -56,18 +58,18 @@ _ENGLISH = _SYLLABIC_CONSONANTS + (
 )
 _ENGLISH_BEFORE = _rewrites(
     # Some sources write a diphthong as two phones.
-    ("(?<![^ ˈ'ˌ])(e(?= ɪ)|o(?= ʊ)|a(?= [ɪʊ])) ", r"\1"),
+    ("([eoa])(?<![^ ˈ'ˌ].) (?:(?<=e )(?=ɪ)|(?<=o )(?=ʊ)|(?<=a )(?=[ɪʊ]))", r"\1"),
     # The Montreal Forced Aligner writes /j/ and /w/ as a quality of the consonant before them.
-    ("(cʰ?|[ɟçɲʲ]) (?=[ʉʊəɚ])", r"\1 j "),
+    ("([cɟçɲʲ](?:(?<=c)ʰ)?) (?=[ʉʊəɚ])", r"\1 j "),
     ("ʷ(?! ?w)", " w"),
     ("ɲ(?= [cɟ])", "ŋ"),
 )
 # A glottal stop is a /t/, but before a word it is no phone.
-_ENGLISH_AFTER = _rewrites(("^ ʔ ", " "), ("ʔ", "t"))
+_ENGLISH_AFTER = _rewrites((f" (?<![^{BETWEEN}] )ʔ ", " "), ("ʔ", "t"))
 _AMERICAN = Accent(
     _folds(_ENGLISH + "ɒ>ɔ ɜ,ø,œ,ɞ>ɚ oːɹ,oɹ,or,oːr>ɔ+ɹ"),
     _DETAIL + "ː",
-    _ENGLISH_BEFORE + _rewrites(("(?:[əɚɝʌ]|ɜː?)([ˈˌ.]?)[ɹr]", r"ɚ\1")),
+    _ENGLISH_BEFORE + _rewrites(("[əɚɝʌɜ](?:(?<=ɜ)ː)?([ˈˌ.]?)[ɹr]", r"ɚ\1")),
     _ENGLISH_AFTER,
     ambiguous=(("ɒ", "ɑ"), ("ɾ", "d"), ("ɨ", "ə"), ("ᵻ", "ə"), ("ə ɹ", "ɚ")),
 )

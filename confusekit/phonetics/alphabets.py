@@ -1,7 +1,7 @@
 """Phonetic alphabets as IPA, and which of them a file is written in."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import Literal
 
@@ -19,7 +19,11 @@ Alphabet = Literal[
     "Sphinx Italian",
     "Sphinx Russian",
     "Sphinx Spanish",
+    # A model's own names, which say nothing of their sounds.
+    "own names",
 ]
+# Starts a phone that is one of an acoustic model's own, and not IPA.
+OWN = "="
 
 
 def _table(pairs: str) -> dict[str, str]:
@@ -87,13 +91,33 @@ _XSAMPA_SIGN = re.compile("|".join(map(re.escape, sorted(_SAMPA, key=len, revers
 _ARPABET_TOKEN = re.compile(r"([A-Z]+|[a-z]+)([012]?)(?:_[BIES]|_[a-z]{2}\w*)?")
 # Kaldi marks a phone's place in its word.
 _WORD_POSITION = re.compile(r"_[BIES]$")
+_NO_SAMPA_PHONE = re.compile(r"(?=.*[aeiou])[a-z]{3,}|[aeiouy][mn]|s?ch|[sz]h|ng|gn|[a-z]+[0-5]")
 _BARE_ASPIRATE = re.compile(r"^([ptkbdg])h$")
-_SILENCE = re.compile(r"(?i:sil|sp|spn|nsn|lau|pau|noise|oov|<\w+>|\+\w+\+)(_[BIES])?|#\d+|_")
+_SILENCE = re.compile(
+    r"(?i:sil|sp|spn|nsn|nspc|lau|pau|noise|oov|unk|garbage|breath|cough|laugh(?:ter)?|<\w+>|\+\w+\+)(_[BIES])?|#\d+|_"
+)
 
 
 def is_silence(token: str) -> bool:
     """Whether a recogniser's phone stands for a pause or a noise."""
     return _SILENCE.fullmatch(token) is not None
+
+
+def without_position(name: str) -> str:
+    return _WORD_POSITION.sub("", name)
+
+
+def alphabet_of_model(names: Collection[str], language: str) -> Alphabet:
+    """The alphabet of phones that are one name each.
+
+    Nearly any name can be read as X-SAMPA, so "neuf", "an" or "sh" mark a set as a model's own.
+    """
+    speech = {without_position(name) for name in names if not is_silence(name)}
+    alphabet = recognise_alphabet(speech, language)
+    is_own = alphabet.endswith("SAMPA") and any(map(_NO_SAMPA_PHONE.fullmatch, speech))
+    # A few accented letters among capitals and signs are no IPA either.
+    is_own |= alphabet == "IPA" and any(re.search("[A-Z@]", name) for name in speech)
+    return "own names" if is_own else alphabet
 
 
 def recognise_alphabet(tokens: Collection[str], language: str = "en-us") -> Alphabet:
@@ -154,8 +178,17 @@ def to_ipa(token: str, alphabet: Alphabet) -> str:
 
 def read_phones(text: str, alphabet: Alphabet, language: str) -> list[Pronunciation]:
     """A transcription in the inventory of the language: one reading, more if it is ambiguous."""
-    ipa = " ".join([to_ipa(token, alphabet) for token in text.split()])
-    return readings(ipa.replace(" ˞", "˞"), language)
+    return readings(as_ipa([text], alphabet)[0], language)
+
+
+def as_ipa(texts: Sequence[str], alphabet: Alphabet) -> list[str]:
+    """Transcriptions respelled in the IPA, each distinct token once."""
+    tokens = " \n ".join([" ".join(text.split()) for text in texts]).split(" ")
+    table = {
+        token: to_ipa(token, alphabet) if token.strip() else token
+        for token in dict.fromkeys(tokens)
+    }
+    return " ".join(map(table.__getitem__, tokens)).replace(" ˞", "˞").split(" \n ")[: len(texts)]
 
 
 def map_phone_names(names: Collection[str], language: str) -> dict[str, Pronunciation]:
@@ -163,9 +196,9 @@ def map_phone_names(names: Collection[str], language: str) -> dict[str, Pronunci
 
     Most names are one phone; "EN" is two. Silence, noise and unknown names are left out.
     """
-    alphabet = recognise_alphabet(names, language)
+    alphabet = alphabet_of_model(names, language)
     mapped = {}
-    for name in names:
+    for name in names if alphabet != "own names" else ():
         try:
             if phones := read_phones(name, alphabet, language)[0]:
                 mapped[name] = phones

@@ -1,30 +1,43 @@
 """Folds IPA from any source into the one inventory of a language."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from confusekit.phonetics.accents import Accent, accent_of
-from confusekit.phonetics.ipa import STRESS, TIE, Pronunciation, is_nucleus, segments
+from confusekit.phonetics.accents import BETWEEN, Accent, accent_of
+from confusekit.phonetics.ipa import STRESS, TIE, Pronunciation, UnknownPhone, is_nucleus, segments
 
 _LONGEST_RUN = 2
 
 
 def canonical(ipa: str, language: str) -> Pronunciation:
     """The phones of IPA text, with or without spaces."""
-    accent = accent_of(language)
+    return tuple(canonical_texts([ipa], language)[0].split())
+
+
+def canonical_texts(ipas: Sequence[str], language: str) -> list[str]:
+    """The same for many at once, which is far quicker. Each phone has a space on both sides."""
+    accent, text = accent_of(language), f" {BETWEEN} ".join(ipas)
+    if text.count(BETWEEN) >= max(len(ipas), 1):
+        raise UnknownPhone(BETWEEN, "the IPA")
     for pattern, replacement in accent.before:
-        ipa = pattern.sub(replacement, ipa)
-    phones = _place_stress(phone for token in ipa.split() for phone in _fold_token(token, accent))
-    text = f" {' '.join(phones)} "
+        text = pattern.sub(replacement, text)
+    tokens = text.split()
+    folded = {token: _spaced_phones(token, accent) for token in dict.fromkeys(tokens)}
+    text = " " + "".join(map(folded.__getitem__, tokens))
+    if f"{STRESS} " in text:
+        text = f" {' '.join(_place_stress(text.split()))} "
     for pattern, replacement in accent.after:
         text = pattern.sub(replacement, text)
-    return tuple(text.split())
+    return text.split(BETWEEN) if ipas else []
 
 
 def readings(ipa: str, language: str) -> list[Pronunciation]:
     """The phones, and the other phones that an ambiguous letter may stand for."""
-    others = [ipa.replace(a, b) for a, b in accent_of(language).ambiguous if a in ipa]
-    return [canonical(text, language) for text in (ipa, *others)]
+    return [canonical(text, language) for text in (ipa, *other_readings(ipa, language))]
+
+
+def other_readings(ipa: str, language: str) -> list[str]:
+    return [ipa.replace(a, b) for a, b in accent_of(language).ambiguous if a in ipa]
 
 
 def write_phones(phones: Pronunciation, language: str) -> str:
@@ -34,6 +47,15 @@ def write_phones(phones: Pronunciation, language: str) -> str:
 
 
 @lru_cache(maxsize=1 << 14)
+def _spaced_phones(token: str, accent: Accent) -> str:
+    """A stress mark stays a phone only if its vowel is in a later token."""
+    if token == BETWEEN:
+        return f"{token} "
+    phones = _fold_token(token, accent)
+    last = next((p for p in reversed(phones) if p == STRESS or is_nucleus(p)), "")
+    return "".join(f"{phone} " for phone in [*_place_stress(phones), *[STRESS] * (last == STRESS)])
+
+
 def _fold_token(token: str, accent: Accent) -> tuple[str, ...]:
     """The phones and stress marks of text without spaces, whatever stands around it."""
     pieces = [
@@ -75,6 +97,9 @@ def _place_stress(phones: Iterable[str]) -> list[str]:
     for phone in phones:
         if phone == STRESS:
             pending = STRESS
+        elif phone[0] in (STRESS, BETWEEN):
+            placed.append(phone)
+            pending = ""
         elif pending and is_nucleus(phone):
             placed.append(pending + phone)
             pending = ""

@@ -20,12 +20,15 @@ def render_model(model: ModelSummary) -> RenderableType:
         "compiled": ", ".join(model.divergences),
         "phones": f"{len(model.phones)}, read as {model.alphabet} for {model.language}",
     }
+    if model.alphabet == "own names":
+        rows["phones"] = f"{len(model.phones)}, with names of its own; use it with its --lexicon"
     facts = Table.grid(Column(style="bold"), Column(overflow="fold"), padding=(0, 2))
     for name, value in rows.items():
         if value:
             facts.add_row(name, literal(value))
     phones = Table("phone", "IPA", Column("frames", justify="right"), box=None, pad_edge=False)
     for phone in model.phones:
-        meaning = phone.ipa or ("(silence or noise)" if phone.is_silence else "(not understood)")
+        unknown = "" if model.alphabet == "own names" else "(not understood)"
+        meaning = phone.ipa or ("(silence or noise)" if phone.is_silence else unknown)
         phones.add_row(literal(phone.name), literal(meaning), f"{phone.frames:.1f}")
     return Group(facts, "", phones)

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from confusekit.acoustic.takes import audio_files, find_takes
+from confusekit.acoustic.utterances import audio_files, find_utterances
 from confusekit.errors import InputError, Position
 from confusekit.files.text import read_text
 from confusekit.logs.rows import JSON_SUFFIXES, Columns, Row, json_rows, table_rows
@@ -25,7 +25,7 @@ def find_recordings(source: Path, names: str | None = None) -> dict[Path, str]:
             return {file: read_text(file.with_suffix(".txt")) for file in files}
         if all(_TALON_NAME.fullmatch(file.name) for file in files):
             return {file: talon_phrase(file) for file in files}
-    return {take.path: take.command for take in find_takes(source, names)}
+    return {take.path: take.command for take in find_utterances(source, names)}
 
 
 def _listed(path: Path) -> dict[Path, str]:

@@ -1,6 +1,8 @@
+import dataclasses
 import json
 import random
 import re
+import shutil
 import struct
 import tracemalloc
 import zipfile
@@ -289,7 +291,8 @@ def test_real_models(data, name, states, gaussians, context_width):
         gaussians,
         context_width,
     )
-    assert all(phone.ipa or phone.is_silence for phone in model.phones)
+    is_understood = all(phone.ipa or phone.is_silence for phone in model.phones)
+    assert is_understood == (model.alphabet != "own names") == (name != "htk_mixtures_small")
 
 
 def test_htk_variances_give_the_constants_that_htk_wrote(data):
@@ -332,3 +335,32 @@ def test_a_whole_word_model_uses_each_words_own_phones(data):
     for word, phones in {"nine": "n ˈaɪ n", "seven": "s ˈɛ v ə n", "one": "w ˈə n"}.items():
         rows = np.isin(model.tying.states, inventory.states(phones.split())).any(axis=1)
         assert {model.phones[p].name.split("_")[1] for p in model.tying.units[rows, 2]} == {word}
+
+
+def zipped(folder):
+    return shutil.make_archive(folder.parent / "model", "zip", folder.parent, folder.name)
+
+
+def test_a_zip_reads_as_its_folder(model_folder):
+    inside, outside = inspect_model(zipped(model_folder)), inspect_model(model_folder)
+    assert dataclasses.replace(inside, files=()) == dataclasses.replace(outside, files=())
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("meta.yaml", "phones: [o]"),
+        ("meta.yaml", "phones: !!set {o: null}"),
+        ("meta.json", '{"phones": ["o"]}'),
+    ],
+)
+def test_the_aligner_numbers_silences_and_then_phones(tiny, name, text):
+    folder = tiny.write("kaldi")
+    (folder / "phones.txt").unlink()
+    (folder / name).write_text(text)
+    assert [phone.name for phone in inspect_model(zipped(folder)).phones] == ["sil", "spn", "o"]
+    (folder / name).write_text(
+        text.replace("o]", "o, u]").replace('"o"', '"o", "u"').replace("l}", "l, u: null}")
+    )
+    with pytest.raises(InputError, match=f"{name}:1.*2 phones do not fit the model's 3"):
+        inspect_model(folder)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from confusekit.acoustic.audio import band_energies, read_speech
-from confusekit.acoustic.takes import find_takes
+from confusekit.acoustic.utterances import find_utterances
 from confusekit.distances.warp import frame_matrix
 from confusekit.errors import InputError
 from confusekit.evaluation.recordings import analyze_recordings, sweep
@@ -149,7 +149,7 @@ def test_names(write, tmp_path, files, names, expected):
     for file in files.split("|"):
         write(f"{file}.wav", b"")
     write("._stop_1.wav", b"")
-    found = {" by ".join(filter(None, take[1:])) for take in find_takes(tmp_path, names)}
+    found = {" by ".join(filter(None, take[1:])) for take in find_utterances(tmp_path, names)}
     assert found == set(expected.split("|"))
 
 
@@ -159,7 +159,7 @@ def test_names_that_may_hold_a_speaker_are_not_guessed(write, tmp_path, pattern)
         for second in ("on", "off"):
             write(pattern.format(first, second), b"")
     with pytest.raises(InputError, match="--names"):
-        find_takes(tmp_path)
+        find_utterances(tmp_path)
 
 
 def test_text_and_json(folder, run):

@@ -180,3 +180,50 @@ def test_real_lexicons(data, said, pattern, language, word, phones):
 def test_real_lexicons_with_faults(data, pattern, message):
     with pytest.raises(InputError, match=message):
         Pronouncer("en", list(data.glob(pattern)))
+
+
+@pytest.mark.parametrize("language", ["en-us", "en-gb", "de", "it"])
+def test_many_words_at_once_sound_as_each_does_alone(write, language):
+    rng = random.Random(0)
+    phones = [
+        "ˈ",
+        "ˈa",
+        "a",
+        "e",
+        "ɪ",
+        "i",
+        "ʊ",
+        "o",
+        "ə",
+        "ɹ",
+        "r",
+        "t",
+        "ʔ",
+        "ʃ",
+        "s",
+        "n",
+        "n",
+        "ɾ",
+        "ɒ",
+        "c",
+        "ʉ",
+        "ɛ",
+        "ˈtə",
+        "ɜː",
+        "l̩",
+        "aˈ",
+        "ʁ",
+        "p",
+        "f",
+    ]
+    words = ["".join(rng.choices("abcdefg", k=3)) for _ in range(400)]
+    lines = [f"{word}\t{' '.join(rng.choices(phones, k=4))} m" for word in words]
+    lexicon = write("many.dict", "\n".join(lines))
+    words += ["guessable", "in"]
+    alone = [Pronouncer(language, [lexicon]).entries([word])[0] for word in words]
+    assert Pronouncer(language, [lexicon]).entries(words) == alone
+
+
+def test_htk_writes_accents_in_octal(said, write):
+    lexicon = write("dict", "CAF\\303\\211 k aa f\nTH\\311 t ey sp")
+    assert [said(word, lexicons=[lexicon]) for word in ("café", "thé")] == [["k ɑ f"], ["t eɪ"]]

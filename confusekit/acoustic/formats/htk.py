@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from confusekit.acoustic.formats.folders import files_matching
 from confusekit.acoustic.mixtures import Codebook, Mixture, State, mixture_weights
 from confusekit.acoustic.model import (
     MAX_STATES,
@@ -19,14 +20,15 @@ from confusekit.acoustic.model import (
 )
 from confusekit.acoustic.tying import INSIDE, NONE, UnitList, padded
 from confusekit.errors import InputError, Position
+from confusekit.files.project import is_file
 from confusekit.files.text import read_bytes, read_text
+from confusekit.lexicon.formats.lines import unescape_htk
 
 # A macro or a keyword, with the numbers that follow it.
 _TOKEN = re.compile(
     r'(?:(~o|<\w+>)|(~[a-zA-Z])\s*("(?:[^"\\\n]|\\.)*"|[^\s<]+)|[<~])([^<~]*)', re.ASCII
 )
 _BINARY = re.compile(rb'(~o|~[a-z] "[^"\n]*")\s*:[\x00-\x1f]')
-_ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
 _UNIT = re.compile(r"(?:([^-]+)-)?(.+?)(?:\+([^+]+))?")
 _UNSUPPORTED = {
     **dict.fromkeys(("<INVCOVAR>", "<LLTCOVAR>", "<XFORM>", "~i", "~c", "~x"), "full covariances"),
@@ -46,7 +48,7 @@ def read_htk(path: Path) -> AcousticModel:
     """`macros` and a list of tied HMMs are read too, where they stand beside the file."""
     paths = [
         path,
-        *(other for other in [path.with_name("macros")] if other != path and other.is_file()),
+        *(other for other in [path.with_name("macros")] if other != path and is_file(other)),
     ]
     macros: dict[tuple[str, str], Any] = {}
     for each in reversed(paths):
@@ -54,7 +56,7 @@ def read_htk(path: Path) -> AcousticModel:
     hmms: dict[str, _Hmm] = {name: hmm for (kind, name), hmm in macros.items() if kind == "~h"}
     if not hmms:
         raise InputError("defines no HMM (~h)", Position(str(path)))
-    for tied_list in sorted(path.parent.glob("[Tt]ied*[Ll]ist*"))[:1]:
+    for tied_list in files_matching(path.parent, "[Tt]ied*[Ll]ist*")[:1]:
         hmms |= _read_tied_list(tied_list, hmms)
         paths.append(tied_list)
 
@@ -97,8 +99,7 @@ def _name(text: str) -> str:
     if "\\" not in text and '"' not in text:
         return text
     bare = text[1:-1] if len(text) > 1 and text[0] == text[-1] == '"' else text
-    data = _ESCAPE.sub(lambda m: bytes([int(m[1], 8)]) if len(m[1]) == 3 else m[1], bare.encode())
-    return data.decode(errors="backslashreplace").replace("\n", " ")
+    return unescape_htk(bare).replace("\n", " ")
 
 
 class _Parser:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from confusekit.acoustic.formats.cursor import Cursor
+from confusekit.acoustic.formats.kaldi_phones import find_phone_names
 from confusekit.acoustic.mixtures import Codebook, Mixture, State, mixture_weights
 from confusekit.acoustic.model import (
     MAX_PHONES,
@@ -116,8 +117,8 @@ def read_kaldi(path: Path) -> AcousticModel:
     frames, used = _read_transitions(file, topology)
     states = _read_states(file)
 
-    tree_path, names_path = path.with_name("tree"), _find_phone_names(path.parent)
-    names = _read_phone_names(names_path)
+    tree_path = path.with_name("tree")
+    names_path, names = find_phone_names(path.parent, max(topology))
     if missing := topology.keys() - names.keys():
         raise InputError(
             f"has no phone {min(missing)}; it belongs to another model", Position(str(names_path))
@@ -139,24 +140,6 @@ def read_kaldi(path: Path) -> AcousticModel:
         tree,
         states,
     )
-
-
-def _find_phone_names(folder: Path) -> Path:
-    """Older recipes leave it in the graph's folder or in data/lang."""
-    for pattern in ("phones.txt", "graph*/phones.txt", "../../data/lang/phones.txt"):
-        for path in sorted(folder.glob(pattern)):
-            return path
-    raise InputError("needs the model's phones.txt; copy it here", Position(str(folder)))
-
-
-def _read_phone_names(path: Path) -> dict[int, str]:
-    names = {}
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if match := re.fullmatch(r"(\S+)\s+([0-9]{1,9})", line.strip()):
-            names[int(match[2])] = match[1]
-        elif line.strip():
-            raise InputError("expected a phone and its number", Position(str(path), number))
-    return names
 
 
 def _binary_topology(file: _File) -> dict[int, list[_TopologyState]]:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from confusekit.acoustic.formats.cursor import Cursor
+from confusekit.acoustic.formats.folders import files_matching
 from confusekit.acoustic.formats.sphinx_definition import Definition, read_definition
 from confusekit.acoustic.mixtures import Codebook, Mixture, mixture_weights
 from confusekit.acoustic.model import (
@@ -20,6 +21,7 @@ from confusekit.acoustic.model import (
 )
 from confusekit.acoustic.tying import NONE
 from confusekit.errors import InputError, Position
+from confusekit.files.project import is_file
 from confusekit.kernels import kernel
 
 # The decoder's defaults. Training leaves unused Gaussians with a variance of 0.
@@ -42,7 +44,7 @@ def read_sphinx(means_path: Path) -> AcousticModel:
 
     weights_path = folder / "mixture_weights"
     shape = (definition.state_count, len(means), size)
-    if weights_path.exists():
+    if is_file(weights_path):
         counts = _read_cube(weights_path)
     else:
         weights_path = folder / "sendump"
@@ -76,7 +78,7 @@ def read_sphinx(means_path: Path) -> AcousticModel:
 def _find_definition(folder: Path) -> Path:
     """Sphinx-4 and SphinxTrain keep it in a folder of its own, under a longer name."""
     for pattern in ("mdef", "mdef.txt", "*.mdef", "../*.mdef", "../etc/*.mdef"):
-        found = sorted(folder.glob(pattern))
+        found = files_matching(folder, pattern)
         if len(found) == 1:
             return found[0]
     raise InputError("needs its model definition; copy it here as mdef", Position(str(folder)))

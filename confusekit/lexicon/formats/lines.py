@@ -7,7 +7,14 @@ from pathlib import Path
 from confusekit.errors import InputError, Position
 from confusekit.files import tables
 from confusekit.lexicon.lexemes import Lexeme, Record
-from confusekit.phonetics.alphabets import Alphabet, is_silence, recognise_alphabet, to_ipa
+from confusekit.phonetics.alphabets import (
+    Alphabet,
+    alphabet_of_model,
+    is_silence,
+    recognise_alphabet,
+    to_ipa,
+    without_position,
+)
 from confusekit.phonetics.ipa import UnknownPhone, segments
 
 # A line's number, its word and the rest of it.
@@ -15,6 +22,8 @@ Row = tuple[int, str, str]
 
 # Past this many, phones are really whole pronunciations, and a sample of them is checked.
 _MAX_CHECKED_TOKENS = 2000
+# A lexicon is a model's if the model has more than this share of its phone names.
+_MODELS_SHARE = 0.8
 _COMMENT = re.compile(r"^(?:;;;|//|#(?!\S*\t)).*|[ \t]# .*|[ \t]functional$", re.MULTILINE)
 _WORD_HEADING = re.compile(r"(?i)(word|wort|spelling|grapheme|orthography)s?")
 _PHONES_HEADING = re.compile(r"(?i)phone(me)?s?|pronunciations?|ipa|aussprache|transcription")
@@ -22,18 +31,25 @@ _PROBABILITIES = re.compile(r"(?:(?:\d*[.,]\d+(?:e-?\d+)?|\de-\d+)(?:\s+|$))+")
 _OUTPUT_SYMBOL = re.compile(r"\[([^\]]*)\]\s+(?=\S)")
 _COMMA_AFTER_WORD = re.compile(r"[^\s,]+,(?!\d)")
 _PHONE_NAME = re.compile(r"(s?ch|[sz]h|ng|gn|[a-z]+[0-5])(_[BIES])?")
+_ESCAPE = re.compile(rb"\\([0-3][0-7][0-7]|.?)", re.DOTALL)
 _VARIANT = re.compile(r"(?<=.)\(\d+\)$")
 
 
-def read_lines(text: str, file: str, language: str) -> list[Record]:
-    if re.search("#|;;;|//|functional", text):
-        text = _COMMENT.sub("", text)
-    numbered = enumerate(map(str.strip, text.split("\n")), 1)
+def line_rows(text: str) -> tuple[list[Row], bool]:
+    """The rows, and whether they are in Zamia's form, with a semicolon on every line."""
+    # Only lines with a sign of a comment go through the slow pattern.
+    bare = [
+        _COMMENT.sub("", line)
+        if "#" in line or ";;;" in line or "//" in line or "functional" in line
+        else line
+        for line in text.split("\n")
+    ]
+    numbered = enumerate(map(str.strip, bare), 1)
     lines = [item for item in numbered if item[1].strip(",;")]
-    return _records(_split(lines), file, language, is_zamia=all(";" in line for _, line in lines))
+    return _split(lines), all(";" in line for _, line in lines)
 
 
-def read_table(path: Path, language: str) -> list[Record]:
+def table_rows(path: Path) -> list[Row]:
     """A spreadsheet: columns found by their headings, or else the word and then its phones."""
     table = list(tables.read_rows(path))
     for index, (_, cells) in enumerate(table[:10]):
@@ -44,7 +60,7 @@ def read_table(path: Path, language: str) -> list[Record]:
             ]
             break
     rows = [(line, word, " ".join(cells).strip()) for line, (word, *cells) in table]
-    return _records([row for row in rows if row[1] or row[2]], str(path), language)
+    return [row for row in rows if row[1] or row[2]]
 
 
 def _columns(cells: Sequence[str]) -> list[int]:
@@ -56,19 +72,30 @@ def _columns(cells: Sequence[str]) -> list[int]:
     return [indices[0] for indices in found] if all(found) else []
 
 
-def _records(rows: list[Row], file: str, language: str, is_zamia: bool = False) -> list[Record]:
+def to_records(
+    rows: list[Row], file: str, language: str, phone_names: frozenset[str], is_zamia: bool
+) -> tuple[list[Record], bool]:
+    """The lexemes, and whether they are written in `phone_names`, those of an acoustic model."""
     if rows and _columns(rows[0][1:]):
         rows = rows[1:]
     rows = _only_phones(rows)
     tokens = set(" ".join([row[2] for row in rows]).split())
     sample = _sample(tokens)
-    alphabet = recognise_alphabet(sample, language)
     silences = set(filter(is_silence, sample))
-    faulty = {token for token in sample if not _is_valid(token, alphabet)}
-    if not alphabet.endswith("ARPAbet"):
+    speech = set(map(without_position, sample - silences))
+    is_models = len(speech & phone_names) > _MODELS_SHARE * len(speech)
+    alphabet = (
+        alphabet_of_model(phone_names, language)
+        if is_models
+        else recognise_alphabet(sample, language)
+    )
+    faulty = {t for t in sample if alphabet != "own names" and not _is_valid(t, alphabet)}
+    if is_models and not phone_names.isdisjoint(map(without_position, faulty)):
+        alphabet, faulty = "own names", set()
+    if not is_models and not alphabet.endswith("ARPAbet"):
         _refuse_respellings(rows, sample - silences, file, language)
-    if alphabet.endswith("SAMPA"):
-        _refuse_own_phone_set(rows, sample, file)
+        if alphabet.endswith("SAMPA"):
+            _refuse_own_phone_set(rows, sample, file)
     # Only these files mean "a" by "a_1"; elsewhere "lamp_1" is a name of its own.
     stems = {row[1] for row in rows} if is_zamia or alphabet == "German ARPAbet" else ()
     records: list[Record] = []
@@ -83,7 +110,7 @@ def _records(rows: list[Row], file: str, language: str, is_zamia: bool = False) 
         records.append((word, phones, alphabet, file, line))
         if not phones or (faulty and not faulty.isdisjoint(phones.split())):
             Lexeme(*records[-1]).phones(language)  # Raises with the line and the cause.
-    return records
+    return records, is_models
 
 
 def _split(lines: list[tuple[int, str]]) -> list[Row]:
@@ -143,7 +170,18 @@ def _spelling(word: str, stems: Collection[str]) -> str:
         return stem
     if len(word) > 2 and word[0] == word[-1] == '"':
         word = word[1:-1]
-    return _VARIANT.sub("", word).replace("\\", "")
+    if "\\" in word:
+        word = unescape_htk(word)
+    return _VARIANT.sub("", word)
+
+
+def unescape_htk(text: str) -> str:
+    """HTK writes a byte outside ASCII in octal; older lexicons have them in Latin-1."""
+    data = _ESCAPE.sub(lambda m: bytes([int(m[1], 8)]) if len(m[1]) == 3 else m[1], text.encode())
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("latin-1")
 
 
 def _sample(tokens: set[str]) -> set[str]:
@@ -176,7 +214,7 @@ def _refuse_own_phone_set(rows: list[Row], tokens: set[str], file: str) -> None:
         line, name = next((row[0], t) for row in rows for t in row[2].split() if t in names)
         raise InputError(
             f"{name!r} belongs to a phone set that is not known for this language; "
-            "check --language, or write the phones in the IPA",
+            "check --language, give the --model that it belongs to, or write the phones in the IPA",
             Position(file, line),
         )
 

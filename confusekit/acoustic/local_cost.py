@@ -13,25 +13,25 @@ MAX_POWER = 8
 _MAX_COST = 1e30
 
 
-class Shaping(NamedTuple):
+class CostTransform(NamedTuple):
     """Turns a local cost x into max(x - threshold, 0) ** power."""
 
     threshold: float = 0.0
     power: float = 1.0
 
     @classmethod
-    def checked(cls, threshold: float | None, power: float | None) -> "Shaping":
-        shaping = cls(float(threshold or 0), 1.0 if power is None else float(power))
-        if not 0 <= shaping.threshold <= MAX_THRESHOLD:
+    def checked(cls, threshold: float | None, power: float | None) -> "CostTransform":
+        transform = cls(float(threshold or 0), 1.0 if power is None else float(power))
+        if not 0 <= transform.threshold <= MAX_THRESHOLD:
             raise InputError(
                 f"the DTW threshold must be from 0 to {MAX_THRESHOLD:g}, not {threshold}"
             )
-        if not 0 < shaping.power <= MAX_POWER:
+        if not 0 < transform.power <= MAX_POWER:
             raise InputError(f"the DTW power must be above 0 and at most {MAX_POWER}, not {power}")
-        return shaping
+        return transform
 
     def apply(self, costs: NDArray[np.float32]) -> NDArray[np.float32]:
-        if self == Shaping():
+        if self == CostTransform():
             return costs
         with np.errstate(over="ignore"):
             shaped: NDArray[np.float32] = np.maximum(costs - self.threshold, 0) ** self.power

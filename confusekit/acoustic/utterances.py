@@ -24,14 +24,14 @@ _AUDIO = {
     ".wma",
     ".webm",
 }
-MAX_TAKES = 50_000
+MAX_UTTERANCES = 50_000
 _SEPARATORS = re.compile(r"[\s_-]+")
 # "stop_2", "stop (2)", "stop-take2" and "stop2".
 _NUMBERED = re.compile(r"(.+?)(?:[\s_.-]+(?:take[\s_-]*)?|\s*\(|(?<=[^\W\d]))\d+\)?")
 _FIELDS = {"command": "[^/]+", "speaker": "[^/]+?", "take": "[^/]+?"}
 
 
-class Take(NamedTuple):
+class Utterance(NamedTuple):
     path: Path
     command: str
     # Empty where the names give none.
@@ -42,14 +42,16 @@ def audio_files(folder: Path) -> list[Path]:
     return [path for path in files_under(folder) if path.suffix.lower() in _AUDIO]
 
 
-def find_takes(folder: Path, names: str | None = None) -> list[Take]:
+def find_utterances(folder: Path, names: str | None = None) -> list[Utterance]:
     """Sorted by name, numbers by value. `names` is like "{speaker}/{command}_{take}"."""
     where = Position(str(folder))
     if not folder.is_dir():
         raise InputError("is not a folder", where)
     paths = audio_files(folder)
-    if not 0 < len(paths) <= MAX_TAKES:
-        raise InputError(f"holds {len(paths)} WAV or FLAC files, not 1 to {MAX_TAKES:,}", where)
+    if not 0 < len(paths) <= MAX_UTTERANCES:
+        raise InputError(
+            f"holds {len(paths)} WAV or FLAC files, not 1 to {MAX_UTTERANCES:,}", where
+        )
     stems = {
         path: unicodedata.normalize("NFC", path.relative_to(folder).with_suffix("").as_posix())
         for path in paths
@@ -62,7 +64,7 @@ def find_takes(folder: Path, names: str | None = None) -> list[Take]:
     while all(len(each) > 1 and each[0] == parts[0][0] for each in parts):
         parts = [each[1:] for each in parts]
     labels = _guess(parts, where)
-    return [Take(path, *label) for path, label in zip(paths, labels, strict=True)]
+    return [Utterance(path, *label) for path, label in zip(paths, labels, strict=True)]
 
 
 def _guess(parts: Sequence[list[str]], where: Position) -> list[tuple[str, ...]]:
@@ -112,10 +114,10 @@ def _compile(names: str) -> re.Pattern[str]:
     return re.compile("(?:.*/)?" + "".join(pieces), re.IGNORECASE)
 
 
-def _match(path: Path, stem: str, pattern: re.Pattern[str], names: str) -> Take:
+def _match(path: Path, stem: str, pattern: re.Pattern[str], names: str) -> Utterance:
     if not (match := pattern.fullmatch(stem)):
         raise InputError(f"is not named like {names!r}", Position(str(path)))
-    return Take(path, _label(match["command"]), _label(match.groupdict().get("speaker", "")))
+    return Utterance(path, _label(match["command"]), _label(match.groupdict().get("speaker", "")))
 
 
 def _label(text: str) -> str:
