@@ -346,3 +346,11 @@ def test_a_stray_example_in_another_script_is_left_out_by_name(write):
     grammar = load_grammar(write("nlu.yml", text))
     assert len(grammar.commands) == 30
     assert any(note.endswith("left out: '你好'") for note in grammar.notes)
+
+
+def test_command_lists_are_loaded_one_at_a_time(write, run):
+    write("commands_en.txt", "1,sales\n")
+    write("commands_list.txt", "2 sails\n")
+    write("commands_cn.txt", "1,kai deng\n")
+    assert run("check", ".").exit_code == 0
+    assert meanings(load_grammar(".", language="zh-CN"), "kai deng") == ["command 1"]

@@ -181,4 +181,10 @@ def apart(grammars: Mapping[Path, Grammar], key: str) -> Grammar:
         narrowed = {context: context & own for context in {c.context for c in grammar.commands}}
         commands = tuple(replace(c, context=narrowed[c.context]) for c in grammar.commands)
         kept.append(replace(grammar, commands=commands))
-    return merge(kept)
+    whole = merge(kept)
+    if len(kept) > 1:
+        note = (
+            f"each {key} is checked by itself: {listed([path.as_posix() for path in grammars], 3)}"
+        )
+        whole = replace(whole, notes=(*whole.notes, note))
+    return whole

@@ -6,7 +6,14 @@ from pathlib import Path
 
 from confusekit.errors import Position
 from confusekit.files.text import read_text
-from confusekit.formats.embedded.tokens import CHINESE, INITIAL, WORD_START, from_pieces, is_chinese
+from confusekit.formats.embedded.command_lists import (
+    CHINESE,
+    INITIAL,
+    WORD_START,
+    from_pieces,
+    is_chinese,
+    one_at_a_time,
+)
 from confusekit.formats.passages import lines_of
 from confusekit.formats.phrases import phrase_list
 from confusekit.grammar.model import Grammar, InlinePronunciation, ReadOptions
@@ -34,9 +41,13 @@ def claims(path: Path, text: str) -> bool:
 
 
 def read(paths: list[Path], options: ReadOptions) -> Grammar:
+    return one_at_a_time({path: _read_file(path, options) for path in paths}, options)
+
+
+def _read_file(path: Path, options: ReadOptions) -> tuple[str, Grammar]:
     rows: list[tuple[str, str | None, Position]] = []
     managed, pronunciations = {}, []
-    for line in (line for path in paths for line in lines_of(path) if not _is_comment(line.text)):
+    for line in (line for line in lines_of(path) if not _is_comment(line.text)):
         tokens = _EXTRA.sub("", line.text)
         label = next(filter(None, _EXTRA.findall(line.text)), None)
         if stray := re.search(r"(?<!\S)[:#@]\S*", tokens):
@@ -49,11 +60,11 @@ def read(paths: list[Path], options: ReadOptions) -> Grammar:
         if words != tokens:
             managed[line.position.file] = _REGENERATE
         rows.append((words, label, line.position))
-    # English words such as "pause" never carry a tone, and "man" alone is no proof of pinyin.
+    # English words can look like pinyin too, but never carry a tone.
     has_chinese = any(is_chinese(words) and not words.isascii() for words, _, _ in rows)
-    options = replace(options, language=options.language or (CHINESE if has_chinese else None))
-    return replace(
-        phrase_list(rows, options),
+    code = CHINESE if has_chinese else "en"
+    return code, replace(
+        phrase_list(rows, replace(options, language=options.language or code)),
         format="sherpa-onnx",
         meaning="the keyword's label, or else the keyword itself",
         pronunciations=tuple(pronunciations),
