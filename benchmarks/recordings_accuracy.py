@@ -1,22 +1,24 @@
 """Whether Kim and Un's threshold helps: on spoken digits, and on B, D, E, G, P, T, V.
 
-The letters are synthetic speech and need flite. Takes differ in speed, pitch and noise.
+The letters are synthetic speech. Takes differ in speed, pitch and noise.
 """
 
 import os
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
-import numpy as np
-import soundfile
 from accuracy_data import parser
 
 from confusekit.evaluation.recordings import RecordingsReport, analyze_recordings
+from confusekit.lexicon.pronouncer import Pronouncer
+from confusekit.simulation.audio import to_wav
+from confusekit.simulation.noise import load_noise
+from confusekit.simulation.speaking import Speaker, Trial
+from confusekit.simulation.voices.choosing import choose_voices
 
-VOICES = {"awb": 130, "kal16": 100, "rms": 105, "slt": 175}  # Mean pitch in Hz.
+VOICES = ("en_US-ljspeech-medium", "en_US-john-medium", "espeak+m3", "espeak+f2")
 TAKES = 15
 SIGNAL_TO_NOISE_DB = (30, 15)
 
@@ -44,18 +46,11 @@ def _reports(data: Path) -> Iterator[tuple[str, RecordingsReport]]:
 
 
 def _synthesise(folder: Path, decibels: float) -> None:
-    generator = np.random.default_rng(0)
-    for letter, (voice, pitch), take in product("BDEGPTV", VOICES.items(), range(TAKES)):
-        path = folder / f"{letter}_{voice}_{take}.wav"
-        stretch, shift = generator.uniform(0.85, 1.2, 2)
-        settings = ["--setf", f"duration_stretch={stretch}"]
-        settings += ["--setf", f"int_f0_target_mean={pitch * shift}"]
-        subprocess.run(["flite", "-voice", voice, *settings, "-t", letter, "-o", path], check=True)
-        speech, rate = soundfile.read(path)
-        level = speech[np.abs(speech) > 0.02 * np.abs(speech).max()].std()
-        samples = np.pad(speech, rate // 4)
-        noise = generator.normal(0, level * 10 ** (-decibels / 20), len(samples))
-        soundfile.write(path, (samples + noise) / 2, rate)
+    voices = choose_voices(VOICES, "en-us", [])
+    speaker = Speaker(voices, [load_noise("quiet", decibels)], Pronouncer("en-us"), seed=0)
+    for letter, (number, voice), take in product("bdegptv", enumerate(voices), range(TAKES)):
+        pcm = speaker.pcm(Trial((letter,), voice.name, 0, take))
+        (folder / f"{letter}_voice{'abcd'[number]}_{take}.wav").write_bytes(to_wav(pcm))
 
 
 if __name__ == "__main__":

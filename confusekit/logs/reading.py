@@ -32,6 +32,7 @@ Spelling: TypeAlias = Callable[[Words], Words]
 
 MAX_UTTERANCE_LENGTH = 100_000
 _TAG = re.compile(r"<[^<>\s]+>|\[[^][]+\]|\+\+\w+\+\+")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _TOTALS = ("total", "grand total", "sum")
 
 
@@ -99,8 +100,8 @@ def read_log(
 
 
 def spoken_words(transcript: str, language: str) -> Words:
-    """Without marks such as <unk> and [noise]."""
-    return split_words(_TAG.sub(" ", transcript), language)
+    """Without marks such as <unk> and [noise], or a terminal's colours."""
+    return split_words(_TAG.sub(" ", _COLOUR.sub("", transcript)), language)
 
 
 def counted(rows: Iterable[Row], file: str) -> Iterator[tuple[Row, int]]:

@@ -108,6 +108,9 @@ def _table_rows(path: Path, columns: Columns) -> Iterable[Row]:
         if all(len(cells) == 1 for _, cells in rows):
             return [Row(line, cells[0]) for line, cells in rows]
         for count in (1, 0):
-            if all(len(cells) == 2 and is_count(cells[count]) for _, cells in rows):
+            if 2 * sum(len(cells) == 2 and is_count(cells[count]) for _, cells in rows) > len(rows):
+                if odd := [line for line, cells in rows if len(cells) != 2]:
+                    cause = "expected a sentence and its count, as in the other rows"
+                    raise InputError(cause, Position(str(path), odd[0]))
                 return [Row(line, cells[1 - count], times=cells[count]) for line, cells in rows]
     return table_rows(path, columns)

@@ -52,6 +52,7 @@ def test_talon_recordings(write):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
+        ("u.csv", "go,1\nstop,n/a\nwait,2\n", "u.csv:2: the count"),
         ("u.txt", "\n", "no sentence"),
         ("u.csv", "a,b,c\nstop,x,y\n", "u.csv:1: expected a header"),
         ("talon.log", "2026-05-01 09:00:00.120    IO Talon Version: 0.4\n", "recordings"),

@@ -9,11 +9,20 @@ from socketserver import StreamRequestHandler, ThreadingTCPServer
 import pytest
 from wyoming.event import Event, read_event, write_event
 
-from confusekit import RecogniserError, simulate
+from confusekit import InputError, RecogniserError, simulate
+from confusekit.simulation.voices.piper import download_voice
 
 ESPEAK = {"voices": ["espeak+m3", "espeak+f2"], "noise": "quiet", "workers": 2}
-PIPER = {"voices": "en_US-john-medium", "noise": "quiet", "workers": 1}
 INFO = {"asr": [{"models": [{"languages": ["de_DE", "en_GB", "en_US"]}]}]}
+
+
+@pytest.fixture
+def piper():
+    try:
+        voice = download_voice("en_US-john-medium")
+    except InputError as error:
+        pytest.skip(str(error))
+    return {"voices": voice, "noise": "quiet", "workers": 1}
 
 
 def errors(result):
@@ -43,8 +52,8 @@ def test_pocketsphinx_listens_only_for_what_is_active(write):
 BRAND = "pronunciations: {lite: l ˈi t eɪ}\nintents: {a: [lite], b: [light], c: [cancel it]}"
 
 
-def test_piper_says_a_word_as_the_lexicon_does(write):
-    result = simulate(write("g.yaml", BRAND), trials=9, **PIPER)
+def test_piper_says_a_word_as_the_lexicon_does(write, piper):
+    result = simulate(write("g.yaml", BRAND), trials=9, **piper)
     assert {said for said, _, _ in result.log} == {"lite", "light", "cancel it"}
     assert not errors(result)
 
@@ -133,14 +142,14 @@ def test_a_dead_wyoming_server(grammar):
     "CONFUSEKIT_WHISPER_PYTHON" not in os.environ,
     reason="set CONFUSEKIT_WHISPER_PYTHON to a Python with torch, transformers and wyoming",
 )
-def test_whisper_behind_a_wyoming_server(write):
+def test_whisper_behind_a_wyoming_server(write, piper):
     grammar = write("g.txt", "set a timer for fifteen minutes\nturn on the kitchen light\n")
     program = Path(__file__).with_name("whisper_server.py")
     command = [os.environ["CONFUSEKIT_WHISPER_PYTHON"], program]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             address = f"tcp://127.0.0.1:{int(server.stdout.readline())}"
-            result = simulate(grammar, recogniser=address, trials=4, **PIPER)
+            result = simulate(grammar, recogniser=address, trials=4, **piper)
         finally:
             server.kill()
     assert result.sentences == 2 and not errors(result)
