@@ -74,7 +74,9 @@ PYTHON = (".py", ".csv", ".json", ".snippet")
 FORMATS = (
     Format("native", "native", YAML, Rank.GENERIC, lists_contexts=True),
     # Voice assistants
-    Format("home-assistant", "home_assistant.reader", YAML, has_named_sources=True),
+    Format(
+        "home-assistant", "home_assistant.reader", YAML, claims_folders=True, has_named_sources=True
+    ),
     Format("speech-to-phrase", "speech_to_phrase.reader", YAML),
     Format("rhasspy", "rhasspy.reader", (".ini",)),
     # Voice control of a computer

@@ -18,6 +18,29 @@ _BRACKET = re.compile(r"\\.|[][(){}<>]")
 _CLOSER = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
 
+class _Cursor:
+    """Finds hassil's parts in the template again, in order: it keeps no places for them."""
+
+    def __init__(self, template: str, start: Position) -> None:
+        self.start, self._template, self._at = start, template, 0
+
+    def past_text(self, text: str) -> Position:
+        words = text.strip()
+        found = self._template.find(words, self._at)
+        if found < 0:  # Written with an escape.
+            return self._position(self._at)
+        self._at = found + len(words)
+        return self._position(max(found - text.find(words), 0))
+
+    def past_reference(self, brackets: str) -> Position:
+        found = max(self._template.find(brackets[0], self._at), self._at)
+        self._at = max(self._template.find(brackets[1], found), found)
+        return self._position(found)
+
+    def _position(self, offset: int) -> Position:
+        return Position(self.start.file, self.start.line, self.start.column + offset)
+
+
 class Templates:
     """Parses templates that share rules and lists. A rule is parsed when it is first used."""
 
@@ -28,8 +51,9 @@ class Templates:
 
     def parse(self, node: Node) -> Expression:
         text, position = node.text(), node.position
+        start = position._replace(column=position.column + node.quoted)
         if not _SYNTAX.search(text):
-            return Text(text, position)
+            return Text(text, start)
         _check_brackets(text, position)
         from hassil.parse_expression import parse_sentence
         from hassil.parser import ParseError
@@ -38,7 +62,7 @@ class Templates:
             parsed = parse_sentence(text).expression
         except (ParseError, AssertionError):
             raise InputError(f"cannot parse the template {text!r}", position) from None
-        return self._convert(parsed, position)
+        return self._convert(parsed, _Cursor(text, start))
 
     def rule(self, name: str, position: Position) -> Rule:
         if name not in self._rules:
@@ -49,31 +73,35 @@ class Templates:
             self._rules[name].body = self.parse(definition)
         return self._rules[name]
 
-    def _convert(self, parsed: Any, position: Position) -> Expression:
+    def _convert(self, parsed: Any, cursor: _Cursor) -> Expression:
         match type(parsed).__name__:
             case "TextChunk":
-                return Text(parsed.original_text, position)
+                return Text(parsed.original_text, cursor.past_text(parsed.original_text))
             case "RuleReference":
-                return self.rule(parsed.rule_name.strip(), position)
+                return self.rule(parsed.rule_name.strip(), cursor.past_reference("<>"))
             case "ListReference":
                 names = parsed.list_name.strip(), parsed.slot_name.strip()
-                return self._resolve_slot(*names, position)
+                return self._resolve_slot(*names, cursor.past_reference("{}"))
             case "Alternative":
-                return Choice(self._items(parsed, position))
+                return Choice(self._items(parsed, cursor))
             case "Permutation":
-                return Permutation(self._items(parsed, position), position)
-        items = _join_texts(self._items(parsed, position))
+                return Permutation(self._items(parsed, cursor), cursor.start)
+        items = _join_texts(self._items(parsed, cursor))
         return items[0] if len(items) == 1 else Sequence(items)
 
-    def _items(self, group: Any, position: Position) -> tuple[Expression, ...]:
-        return tuple(self._convert(item, position) for item in group.items)
+    def _items(self, group: Any, cursor: _Cursor) -> tuple[Expression, ...]:
+        return tuple(self._convert(item, cursor) for item in group.items)
 
 
 def _join_texts(items: tuple[Expression, ...]) -> tuple[Expression, ...]:
     joined: list[Expression] = []
     for item in items:
         if joined and isinstance(item, Text) and isinstance(joined[-1], Text):
-            joined[-1] = Text(joined[-1].text + item.text, item.position)
+            before = joined[-1].text
+            position = joined[-1].position
+            if position and item.position and not before.strip():
+                position = item.position._replace(column=max(item.position.column - len(before), 1))
+            joined[-1] = Text(before + item.text, position)
         else:
             joined.append(item)
     return tuple(joined)

@@ -9,18 +9,29 @@ from pathlib import Path
 import home_assistant_intents
 import pytest
 import yaml
-from hassil import Intents, TextSlotList, recognize_all
+from hassil import Intents, TextSlotList, recognize_best
 from hassil.parse_expression import parse_sentence
 from hassil.sample import sample_expression
 
 from confusekit.automata.acceptor import compile_grammar
 from confusekit.errors import InputError
 from confusekit.formats.loading import load_grammar
-from confusekit.grammar.matching import Matcher
+from confusekit.grammar.matching import Matcher, match_sentence
+from confusekit.grammar.tree import Choice, Opaque, Permutation, Slot, Text, children, nodes_under
 from confusekit.lexicon.numbers import spell_number
 from confusekit.lexicon.words import split_words
 
 PACKAGE = Path(home_assistant_intents.__file__).parent / "data"
+INTENT_DOMAINS = {
+    "HassClimate": "climate",
+    "HassFan": "fan",
+    "HassGetWeather": "weather",
+    "HassLawnMower": "lawn_mower",
+    "HassLight": "light",
+    "HassMedia": "media_player",
+    "HassSetVolume": "media_player",
+    "HassVacuum": "vacuum",
+}
 WITHOUT_A_VOICE = {"gl", "kw", "mn"}
 
 
@@ -50,7 +61,9 @@ def without_skip_words(sentence, skip_words):
 def fits(meaning, expected):
     """The tests leave out the satellite's area and, in places, the inferred domain."""
     slots = {
-        slot: folded(value) for slot, value in meaning.slots if (slot, value) != ("area", "here")
+        slot: folded(value)
+        for slot, value in meaning.slots
+        if (slot, value) != ("area", "here") and slot != "response"
     }
     if "domain" not in expected:
         slots.pop("domain", None)
@@ -75,6 +88,8 @@ def test_home_assistants_test_sentences_get_their_intents_and_slots(data, langua
         {"value": name, "domain": domain, "aliases": [name.replace("-", " ")]}
         for name, domain in sorted(entities)
     ]
+    # With a device that could be anything, no sentence comes down to a single one.
+    home["name"].append("qzx")
     grammar = load_grammar(root, language=language, slots=home)
     skip_words = load_yaml(root / "sentences" / language / "_common.yaml")["skip_words"]
     exact, lenient = Matcher(language), Matcher(language)
@@ -131,39 +146,109 @@ def test_templates_have_the_sentences_that_hassil_samples(language, tmp_path):
     assert compared >= 10
 
 
-def test_sentences_mean_to_hassil_what_they_mean_here(repository):
-    home_file = repository / "grammars" / "home-slots.yaml"
-    home = load_yaml(home_file)
-    grammar = load_grammar(PACKAGE / "en.json", slots=home_file)
-    intents = Intents.from_dict(home_assistant_intents.get_intents("en"))
-    lists = {kind: TextSlotList.from_strings(home[kind]) for kind in ("area", "floor")}
-    lists["name"] = TextSlotList.from_tuples((n, n, context) for n, context in home["name"].items())
-    for sentence in [
-        "turn on the desk lamp",
-        "open the skylight in the kitchen",
-        "open the desk lamp",
-        "lock the kettle",
-        "turn off the lights",
-        "turn off all the lights",
-        "turn the volume down by ten percent",
-        "set the floor lamp brightness to the maximum",
-        "is the front door locked",
-        "pause the stereo",
-    ]:
-        results = recognize_all(
-            sentence, intents, lists, intent_context={"area": "here"}, language="en"
+def reached(intent, slots, home):
+    """What Home Assistant would do: the intent, the devices that it finds and the other slots."""
+    slots = dict(slots)
+    if intent == "HassVacuumCleanArea":
+        return intent, frozenset(), frozenset(slots.items())
+    asked = {
+        key: slots.pop(key, None) for key in ("name", "area", "floor", "domain", "device_class")
+    }
+    implied = next((d for start, d in INTENT_DOMAINS.items() if intent.startswith(start)), None)
+    asked["domain"] = asked["domain"] or implied
+    if "Timer" in intent or not (asked["name"] or asked["domain"] or asked["device_class"]):
+        return intent, frozenset(asked.items()), frozenset(slots.items())
+    found = frozenset(
+        name
+        for name, device in home.items()
+        if all(
+            value in (None, "here") or {**device, "name": name}.get(key) in value.split(", ")
+            for key, value in asked.items()
         )
-        theirs = {
-            (
-                r.intent.name,
-                tuple(sorted((e.name, re.sub(r"\.0$", "", str(e.value))) for e in r.entities_list)),
-            )
-            for r in results
+    )
+    return intent, found, frozenset(slots.items())
+
+
+def hassil_text(value):
+    listed = sorted(value) if isinstance(value, list) else [value]
+    return ", ".join(re.sub(r"\.0$", "", str(item)).strip() for item in listed)
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_sampled_sentences_do_here_what_they_do_in_hassil(language):
+    floors = {"Tavo": "Ruben", "Mila": "Ruben", "Soren": "Edda"}
+    kinds = [
+        *set(INTENT_DOMAINS.values()),
+        "light",
+        "switch",
+        "lock",
+        "scene",
+        "todo",
+        "cover",
+        "cover",
+    ]
+    generator = random.Random(language)
+    home = {}
+    for letter, domain in zip("abcdefghijklmnop", sorted(kinds), strict=False):
+        area = generator.choice(sorted(floors))
+        kind = generator.choice(["gate", "blind"]) if domain == "cover" else ""
+        home[f"Zor{letter}o"] = {
+            "domain": domain,
+            "device_class": kind,
+            "area": area,
+            "floor": floors[area],
         }
+    places = {"area": list(floors), "floor": sorted(set(floors.values()))}
+    grammar = load_grammar(f"home-assistant:{language}", slots={"name": home, **places})
+    intents = Intents.from_dict({**home_assistant_intents.get_intents(language), "skip_words": []})
+    lists = {key: TextSlotList.from_strings(values) for key, values in places.items()}
+    lists["name"] = TextSlotList.from_tuples(
+        (name, name, {key: device[key] for key in ("domain", "device_class")})
+        for name, device in home.items()
+    )
+    compared, differing = 0, []
+    for command in generator.sample(grammar.commands, 60):
+        if any(isinstance(node, Opaque) for node in nodes_under([command.body])):
+            continue
+        sentence = " ".join(any_wording(command.body, generator).split())
+        if re.search(r"[-%°]", sentence):
+            continue  # hassil wants these joined to a number, which is a word of its own here.
+        matches = match_sentence(grammar, sentence)
+        top = max(match.command.context.priority for match in matches)
         ours = {
-            m.interpretation for m in Matcher("en").matches(grammar.commands, split_words(sentence))
+            reached(
+                m.interpretation.intent,
+                [s for s in m.interpretation.slots if s[0] != "response"],
+                home,
+            )
+            for m in matches
+            if m.command.context.priority == top
         }
-        assert ours == theirs, sentence
+        best = recognize_best(
+            sentence,
+            intents,
+            lists,
+            intent_context={"area": "here"},
+            language=language,
+            best_slot_name="name",
+        )
+        slots = [(e.name, hassil_text(e.value)) for e in best.entities_list] if best else []
+        compared += 1
+        if not best or reached(best.intent.name, slots, home) not in ours:
+            differing.append((sentence, best and best.intent.name, slots, ours))
+    assert compared > 25
+    assert differing == []
+
+
+def any_wording(node, generator):
+    parts = list(children(node))
+    if isinstance(node, Choice | Slot):
+        parts = [generator.choice(parts)]
+    elif isinstance(node, Permutation):
+        generator.shuffle(parts)
+    return (
+        node.text if isinstance(node, Text) else "".join(any_wording(p, generator) for p in parts)
+    )
 
 
 def test_the_tree_and_the_package_agree_on_meanings(data, repository):

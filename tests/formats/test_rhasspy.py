@@ -27,7 +27,6 @@ def load(write):
         ("(a half){minutes:30!int} hour", "a half hour", "A(minutes=30)"),
         ("go home:dock{to} :now{when}", "go home", "A(to=dock, when=now)"),
         ("(the: big dog!upper){pet}", "the big dog", "A(pet=big dog)"),
-        ("go{verb}  # a note", "go", "A(verb=go)"),
         ("go [fast]{speed}", "go", "A"),
         ("set (0..100,5){level!int}", "set twenty five", "A(level=25)"),
         ("set $rhasspy/number,1,3{level}", "set two", "A(level=2)"),
@@ -137,6 +136,14 @@ def test_an_unescaped_optional_start_begins_an_intent_as_in_rhasspy(load):
     (note,) = grammar.notes
     assert "sentences.ini:3: " in note
     assert "start a sentence with \\[" in note
+
+
+def test_only_a_whole_line_of_the_sentences_is_a_comment(load, write):
+    write("p/slots/pet", "cat\n; old dog")
+    grammar = load("[A] # fine\n# go away\ngo ; not now\nfeed $pet")
+    assert meanings(grammar, "go not now") == meanings(grammar, "feed old dog") == ["A"]
+    assert meanings(grammar, "go") == meanings(grammar, "go away") == []
+    assert any("on 2 of the lines, first at p/sentences.ini:3" in note for note in grammar.notes)
 
 
 def test_a_star_is_a_wildcard(load):

@@ -1,7 +1,9 @@
 """Rewrites parsed templates, in which each `{list}` is still an `Opaque` that names it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
 
 from confusekit.grammar.tree import (
     Choice,
@@ -10,11 +12,32 @@ from confusekit.grammar.tree import (
     Permutation,
     Rule,
     Sequence,
-    any_of,
-    nodes_under,
+    Slot,
+    children,
 )
 
 NEVER = Choice(())
+
+
+class Fill(NamedTuple):
+    """What some lists, by their `written` names, stand for at the same time."""
+
+    lists: Mapping[str, Expression]
+    weight: float = 1.0
+
+    def of(self, reference: Opaque) -> Expression:
+        return self.lists.get(written(reference), reference)
+
+
+def written(reference: Opaque) -> str:
+    """As between the braces: `area`, or `colors:color`."""
+    name, slot = reference.missing_list or "", reference.slot
+    return name if name == slot else f"{name}:{slot}"
+
+
+@cache
+def is_list(name: str) -> Callable[[Opaque], bool]:
+    return lambda reference: written(reference) == name
 
 
 class Binder:
@@ -33,8 +56,7 @@ class Binder:
                 return [found for item in node.items for found in self.references(item)]
             case Rule():
                 if node not in self._references:
-                    under = nodes_under([node])
-                    self._references[node] = [part for part in under if isinstance(part, Opaque)]
+                    self._references[node] = _references_under(node)
                 return self._references[node]
         return []
 
@@ -80,15 +102,69 @@ class Binder:
         )
         return one_of([*ways])
 
+    def split(self, node: Expression, names: Iterable[str]) -> Iterator[tuple[str, Expression]]:
+        """The sentences by the first of these lists that they use, then under "" the rest."""
+        for name in names:
+            if (part := self.using(node, is_list(name))) is not NEVER:
+                yield name, part
+                node = self.without(node, is_list(name))
+        if node is not NEVER:
+            yield "", node
 
-def one_of(items: list[Expression] | tuple[Expression, ...]) -> Expression:
-    possible = [item for item in items if item is not NEVER]
-    return any_of(possible) if possible else NEVER
+    def bind_together(self, node: Expression, fills: list[Fill]) -> Expression:
+        """One of the fills. Only the stretch from their first list to their last is repeated."""
+        if len(fills) == 1:
+            return self.bind(node, fills[0].of)
+        names = {name for fill in fills for name in fill.lists}
+        if isinstance(node, Rule):
+            return self.bind_together(node.body, fills)
+        if isinstance(node, Choice):
+            return _rebuilt(node, tuple(self.bind_together(item, fills) for item in node.items))
+        if isinstance(node, Sequence | Permutation):
+            holders = [
+                at
+                for at, item in enumerate(node.items)
+                if not names.isdisjoint(map(written, self.references(item)))
+            ]
+            if not holders:
+                return node
+            first, end = holders[0], holders[-1] + 1
+            if len(holders) == 1 or isinstance(node, Sequence):
+                stretch = (
+                    self._each(Sequence(node.items[first:end]), fills)
+                    if holders[1:]
+                    else self.bind_together(node.items[first], fills)
+                )
+                return _rebuilt(node, (*node.items[:first], stretch, *node.items[end:]))
+        return self._each(node, fills) if self.references(node) else node
+
+    def _each(self, node: Expression, fills: list[Fill]) -> Expression:
+        return one_of([self.bind(node, fill.of) for fill in fills], [fill.weight for fill in fills])
+
+
+def _references_under(rule: Rule) -> list[Opaque]:
+    """Rules may recur. Slots are bound already, and can be large."""
+    seen: dict[Expression, None] = {}
+    stack: list[Expression] = [rule]
+    while stack:
+        if (node := stack.pop()) not in seen and not isinstance(node, Slot):
+            seen[node] = None
+            stack += children(node)[::-1]
+    return [node for node in seen if isinstance(node, Opaque)]
+
+
+def one_of(items: Iterable[Expression], weights: Iterable[float] | None = None) -> Expression:
+    items = tuple(items)
+    possible = tuple(item for item in items if item is not NEVER)
+    if len(possible) < 2:
+        return possible[0] if possible else NEVER
+    kept = (w for item, w in zip(items, weights or (), strict=False) if item is not NEVER)
+    return Choice(possible, tuple(kept) or None)
 
 
 def _rebuilt(node: Sequence | Choice | Permutation, items: tuple[Expression, ...]) -> Expression:
     if items == node.items:
         return node
     if isinstance(node, Choice):
-        return one_of(items)
+        return one_of(items, node.weights)
     return NEVER if NEVER in items else replace(node, items=items)

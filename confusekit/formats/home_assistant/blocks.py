@@ -1,11 +1,11 @@
 """Turns hassil's blocks of sentences into commands."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from confusekit.errors import InputError, Position
 from confusekit.files.nodes import Node, unknown
-from confusekit.formats.home_assistant.binding import NEVER
+from confusekit.formats.home_assistant.binding import NEVER, Fill
 from confusekit.formats.home_assistant.conditions import (
     DEVICE_KEYS,
     Requirement,
@@ -13,15 +13,23 @@ from confusekit.formats.home_assistant.conditions import (
     read_conditions,
 )
 from confusekit.formats.home_assistant.definitions import LISTS, RULES, Definitions, built_in_files
+from confusekit.formats.home_assistant.home import Home
+from confusekit.formats.home_assistant.kinds import KindBinder, finds_devices_by_place
+from confusekit.formats.home_assistant.names import NameBinder
 from confusekit.formats.home_assistant.scope import Scope
 from confusekit.formats.speech_to_phrase.meaning import Meanings
+from confusekit.grammar.context import Context
 from confusekit.grammar.model import Command, Grammar, SlotValues, SuppliedValue
 from confusekit.grammar.tree import Expression, Opaque
 
 MAX_VARIANTS = 256
-CONVERSATION = "conversation"
+# Of the readings of one text Home Assistant prefers a custom sentence to a built-in one, then one
+# with a name, then the longest name.
+BUILT_IN, CUSTOM = 0, 20
+_NAMED = 10
 # Sentences that are only there for Speech-to-Phrase to transcribe stand under this name.
 NO_INTENT = "SpeechToPhrase"
+_ONLY_RESPONDS = "HassRespond"
 _BLOCK_KEYS = (
     *("sentences", "slots", "response", "requires_context", "excludes_context", RULES, LISTS),
     *("name_domains", "inferred_domain", "speech_to_phrase", "required_keywords"),
@@ -30,10 +38,7 @@ _BLOCK_KEYS = (
 
 
 def blocks_of(root: Node) -> Iterator[tuple[str, Node]]:
-    """The intent and block of each entry of a classic file, or of `configuration.yaml`."""
-    if CONVERSATION in root.mapping():
-        for intent, sentences in root.require(CONVERSATION).require("intents").mapping().items():
-            yield intent, Node({"sentences": sentences}, sentences.position)
+    """The intent and block of each entry of a classic file."""
     if "intents" in root.mapping():
         for intent, node in root.require("intents").mapping().items():
             for block in node.require("data").items():
@@ -49,9 +54,14 @@ class BlockReader:
         code: str,
         language: str,
         supplied: Mapping[str, tuple[SuppliedValue, ...]],
+        empty_lists: Collection[str] = (),
     ) -> None:
-        """`code` is the language as the files name it, and `language` the one to pronounce."""
+        """`code` is the language as the files name it, and `language` the one to pronounce.
+
+        `empty_lists` are known to have no values, as in a home without floors.
+        """
         self._code = code
+        self._built_in = built_in_files(code or language)
         self._meanings: Meanings | None = None
         self._commands: list[Command] = []
         # Templates that no value fits, such as those for vacuums in a home without one.
@@ -59,6 +69,10 @@ class BlockReader:
         self._definitions, self._language = definitions, language
         self.scope = Scope(definitions, language, supplied)
         self._supplied = supplied
+        self._emptied = Fill(dict.fromkeys(empty_lists, NEVER))
+        self._home = Home(supplied)
+        self._names = NameBinder(self._home, self.scope.binder)
+        self._kinds = KindBinder(self._home, self.scope.binder)
         self._asks_for_domain = self._has_keywords = False
         self._ignored: dict[str, Position] = {}
 
@@ -69,20 +83,33 @@ class BlockReader:
                 cause = unknown("key", key, known).partition("; expected")[0]
                 self._ignored.setdefault(cause, value.key_position or value.position)
 
-    def add(self, intent: str, block: Node, combination: Mapping[str, Node] | None = None) -> None:
+    def add(
+        self, intent: str, block: Node, priority: int, combination: Mapping[str, Node] | None = None
+    ) -> None:
         self.note_unknown_keys(block, _BLOCK_KEYS)
         fields = block.mapping()
         requirements, fixed = read_conditions(fields, combination or {})
         self._has_keywords |= "required_keywords" in fields
+        if intent == _ONLY_RESPONDS and "response" in fields:
+            fixed["response"] = (fields["response"].text(),)
         scope = self.scope.within(block)
         for sentence in block.require("sentences").items():
             if sentence.value == "":
                 continue
-            template = Command(intent, scope.parse(sentence), sentence.position)
+            template = Command(
+                intent,
+                scope.parse(sentence),
+                sentence.position,
+                context=Context(priority=priority),
+                prefers_fixed_words=True,
+            )
             if intent == NO_INTENT:
                 self.add_without_intent(template.body, template.position, requirements, scope)
             else:
                 self._add_template(template, requirements, fixed, scope)
+
+    def add_commands(self, commands: Iterable[Command]) -> None:
+        self._commands += commands
 
     def add_without_intent(
         self,
@@ -95,7 +122,8 @@ class BlockReader:
         self._meanings = self._meanings or Meanings(self._code or self._language, self.scope)
         for body, meaning in self._meanings.split(template, requirements, position):
             fixed = {slot: (value,) for slot, value in meaning.slots}
-            self._add_template(Command(meaning.intent, body, position), requirements, fixed, scope)
+            command = Command(meaning.intent, body, position, prefers_fixed_words=True)
+            self._add_template(command, requirements, fixed, scope)
 
     def _add_template(
         self,
@@ -111,13 +139,36 @@ class BlockReader:
             # What the values themselves settle must not keep commands from competing.
             settled = scope.context_keys(body)
             context = context_of((r for r in asked if r.key not in settled), template.position)
-            body = scope.bind(body, tuple(r for r in asked if r.key in settled))
-            if body is not NEVER and context.cases:
-                self._commands.append(
-                    replace(template, body=body, fixed_slots=slots, context=context)
-                )
+            wanted = tuple(r for r in asked if r.key in settled)
+            variant = replace(
+                template, body=body, fixed_slots=slots, context=context & template.context
+            )
+            for command in self._in_home(variant, wanted, scope) if context.cases else ():
+                if (bound := scope.bind(command.body, wanted)) is not NEVER:
+                    self._commands.append(replace(command, body=bound))
         if len(self._commands) == count:
             self._unfilled.append(template.position)
+
+    def _in_home(
+        self, command: Command, wanted: tuple[Requirement, ...], scope: Scope
+    ) -> Iterator[Command]:
+        """Versions of the command with what the home's devices decide: names, places, priority."""
+        body = (
+            scope.binder.bind(command.body, self._emptied.of)
+            if self._emptied.lists
+            else command.body
+        )
+        for name, part in scope.binder.split(body, ["name"]):
+            version = replace(command, body=part)
+            if not self._home.devices:
+                yield _raised(version, _NAMED) if name else version
+            elif not name:
+                yield from self._kinds.bind(version, lambda found: scope.bind(found, wanted))
+            else:
+                in_place = finds_devices_by_place(command.intent)
+                for bound, depth, share in self._names.bind(part, wanted, in_place):
+                    version = replace(command, body=bound, weight=command.weight * share)
+                    yield _raised(version, max(_NAMED - depth, 1))
 
     def grammar(self, format_name: str, notes: tuple[str, ...]) -> Grammar:
         if self._unfilled and not self._commands:
@@ -127,7 +178,7 @@ class BlockReader:
             self._language,
             format_name,
             notes=(*notes, *self._notes()),
-            built_in_files=built_in_files(self._code or self._language),
+            built_in_files=self._built_in,
         )
 
     def _notes(self) -> list[str]:
@@ -138,10 +189,10 @@ class BlockReader:
         notes += [
             f"{at}: ignored, as in Home Assistant: {why}" for why, at in self._ignored.items()
         ]
-        if self._unfilled:
+        if unfilled := [at for at in self._unfilled if at.file not in self._built_in]:
             notes.append(
-                f"templates left out because no value fits their context: {len(self._unfilled)}, "
-                f"such as {self._unfilled[0]}"
+                f"templates left out because no value fits their context: {len(unfilled)}, "
+                f"such as {unfilled[0]}"
             )
         loose = sum("domain" not in value.context for value in self._supplied.get("name", ()))
         if loose and self._asks_for_domain:
@@ -150,6 +201,11 @@ class BlockReader:
         if self._has_keywords:
             notes.append("required_keywords is not applied: every sentence of a template counts")
         return notes
+
+
+def _raised(command: Command, steps: int) -> Command:
+    context = replace(command.context, priority=command.context.priority + steps)
+    return replace(command, context=context)
 
 
 def _variants(

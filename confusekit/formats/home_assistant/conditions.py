@@ -10,6 +10,8 @@ from confusekit.grammar.context import ALWAYS, Condition, Context
 
 # A named device has these of its own.
 DEVICE_KEYS = ("domain", "device_class")
+# The area of the satellite that is spoken to.
+HERE = "here"
 MAX_CASES = 10_000
 
 
@@ -42,7 +44,7 @@ def read_conditions(
     requirements: list[Requirement] = []
     fixed: dict[str, tuple[str, ...]] = {}
     if "context_area" in combination and combination["context_area"].is_true():
-        fixed["area"] = ("here",)
+        fixed["area"] = (HERE,)
     for section, negated in (("requires_context", False), ("excludes_context", True)):
         for key, node in block[section].mapping().items() if section in block else ():
             fields = node.value if isinstance(node.value, dict) else {"value": node}
@@ -50,7 +52,7 @@ def read_conditions(
             if values:
                 requirements.append(Requirement(key, values, negated))
             if slot := _slot_from_context(key, fields):
-                fixed[slot] = values or ("here",)
+                fixed[slot] = values or (HERE,)
     if "name_domains" in block:
         requirements.append(Requirement("domain", _domains(block["name_domains"], combination)))
     if "inferred_domain" in block:

@@ -14,12 +14,22 @@ RULES, LISTS = "expansion_rules", "lists"
 # Home Assistant fills these lists from the home.
 HOME_LISTS = ("name", "area", "floor")
 _PACKAGE = "home_assistant_intents"
+# The settings name Chinese by its script, and the sentences by its region.
+_REGIONS = {"zh": "zh-cn", "zh-hans": "zh-cn", "zh-hant": "zh-tw"}
 
 
 class Definitions:
-    """Rules and lists by name. `spares` are only read if a template needs what is missing."""
+    """Rules and lists by name. `spares` are only read if a template needs what is missing.
 
-    def __init__(self, roots: Iterable[Node], spares: Iterable[tuple[str, Node]] = ()) -> None:
+    If `adds_to_spares`, a list goes on from the spares' list of that name, as a custom one does.
+    """
+
+    def __init__(
+        self,
+        roots: Iterable[Node],
+        spares: Iterable[tuple[str, Node]] = (),
+        adds_to_spares: bool = False,
+    ) -> None:
         self.own: dict[str, dict[str, Node]] = {RULES: {}, LISTS: {}}
         for root in {root.position.file: root for root in roots}.values():
             for kind, known in self.own.items():
@@ -27,18 +37,23 @@ class Definitions:
                     known[name] = _merged(known[name], node) if name in known else node
         # For each source, the rules and lists that were taken from it.
         self.borrowed: dict[str, dict[str, None]] = {}
+        self._adds_to_spares = adds_to_spares
         self._unread = iter(spares)
         self._spares: list[tuple[str, Node]] = []
 
     def find(self, kind: str, name: str) -> Node | None:
-        if name in self.own[kind] or (kind == LISTS and name in HOME_LISTS):
-            return self.own[kind].get(name)
+        found = self.own[kind].get(name)
+        takes_all = kind == LISTS and self._adds_to_spares
+        if (found and not takes_all) or (kind == LISTS and name in HOME_LISTS):
+            return found
         for source, root in self._each_spare():
             if node := _section(root, kind).get(name):
                 shown = f"<{name}>" if kind == RULES else f"{{{name}}}"
                 self.borrowed.setdefault(source, {})[shown] = None
-                return node
-        return None
+                found = _merged(node, found) if found else node
+                if not takes_all:
+                    break
+        return found
 
     def _each_spare(self) -> Iterator[tuple[str, Node]]:
         yield from self._spares
@@ -49,9 +64,10 @@ class Definitions:
 
 def spare_definitions(paths: list[Path], language: str) -> Iterator[tuple[str, Node]]:
     """As in Home Assistant: the other files of the folder, then the built-in sentences."""
-    for path in {custom_folder(path) or path.parent: path for path in paths}.values():
-        custom = custom_folder(path)
-        for other in yaml_files(custom, "**/[!.]*") if custom else yaml_files(path.parent):
+    built_in = built_in_file(language)
+    folders = {custom_folder(path) or path.parent: path for path in paths if path != built_in}
+    for folder, path in folders.items():
+        for other in yaml_files(folder, deep=bool(custom_folder(path))):
             if other not in paths:
                 try:
                     require_inside(other, project_root(path), Position(str(other)))
@@ -61,14 +77,19 @@ def spare_definitions(paths: list[Path], language: str) -> Iterator[tuple[str, N
                     continue  # The user did not name this file; a missing rule is still reported.
                 if base_language(declared) == base_language(language):
                     yield str(other), root
-    if built_in := built_in_file(language):
+    if built_in and built_in not in paths:
         yield "the installed home-assistant-intents", read_nodes(built_in)
 
 
 def built_in_file(language: str) -> Path | None:
     """The sentences that Home Assistant ships, if it has the language."""
     files = {path.stem.lower(): path for path in package_folder(_PACKAGE).glob("data/*.json")}
-    return files.get(canonical(language)) or files.get(base_language(language))
+    code = canonical(language)
+    return files.get(_REGIONS.get(code, code)) or files.get(base_language(code))
+
+
+def is_built_in(path: Path) -> bool:
+    return path.parent.parent.name == _PACKAGE and path == built_in_file(path.stem)
 
 
 def built_in_files(language: str) -> dict[str, str]:

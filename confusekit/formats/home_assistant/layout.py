@@ -1,7 +1,7 @@
 """The intents repository: `sentences/LANGUAGE/INTENT/`, `rules/`, `lists/` and `intents.yaml`."""
 
 # Each of a tree's thousands of files is placed, and pathlib takes several times as long.
-# ruff: noqa: PTH100, PTH110, PTH112, PTH118, PTH206
+# ruff: noqa: PTH100, PTH118, PTH206
 
 import os
 import re
@@ -10,13 +10,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from confusekit.errors import Position
+from confusekit.files.archives import in_archive
 from confusekit.files.nodes import Node, read_nodes
-from confusekit.files.project import project_root, require_inside
+from confusekit.files.project import files_under, is_file, is_folder, project_root, require_inside
 from confusekit.formats.language_choice import spoken_language
 
 TOP_LEVEL_DATA = re.compile(r"^data\s*:", re.MULTILINE)
+CUSTOM_SENTENCES = "custom_sentences"
+_PRIVATE = ("secrets.yaml", "secrets.yml", ".storage", ".cloud")
 _PARTS = ("sentences", "rules", "lists", "tests", "responses")
-_SHARED_PARTS = ("intents.yaml", "rules", "lists")
 _YAML = (".yaml", ".yml")
 _MAX_NESTING = 4
 
@@ -31,7 +33,7 @@ class Place(NamedTuple):
 
 
 def place_of(path: Path) -> Place | None:
-    if path.suffix.lower() not in _YAML:
+    if not is_yaml(path):
         return None
     names = os.path.abspath(path).split(os.sep)
     for depth in range(min(4, len(names) - 1)):
@@ -46,11 +48,14 @@ def place_of(path: Path) -> Place | None:
 
 def _is_in_tree(place: Place) -> bool:
     if place.part == "intents.yaml":
-        return any(Path(place.root).glob("sentences/*/*"))
+        return is_folder(Path(place.root, "sentences"))
     return (
         bool(place.language or place.part == "lists")
-        and os.path.isdir(os.path.join(place.root, "sentences", place.language))
-        and any(os.path.exists(os.path.join(place.root, name)) for name in _SHARED_PARTS)
+        and is_folder(Path(place.root, "sentences", place.language))
+        and (
+            is_file(Path(place.root, "intents.yaml"))
+            or any(is_folder(Path(place.root, name)) for name in ("rules", "lists"))
+        )
     )
 
 
@@ -66,7 +71,7 @@ class Tree:
         language = self._language
         folders = ("lists", f"lists/{language}", f"rules/{language}")
         paths = [path for name in folders for path in yaml_files(self._root / name)]
-        paths += self._root.glob(f"sentences/{language}/_common.yaml")
+        paths += filter(is_file, [self._root / "sentences" / language / "_common.yaml"])
         return list(map(self._read, paths))
 
     def combination(self, intent: str, name: str) -> dict[str, Node]:
@@ -79,7 +84,7 @@ class Tree:
     @cached_property
     def _catalogue(self) -> dict[str, Node]:
         path = self._root / "intents.yaml"
-        return self._read(path).mapping() if path.is_file() else {}
+        return self._read(path).mapping() if is_file(path) else {}
 
     def _read(self, path: Path) -> Node:
         require_inside(path, self._project, Position(str(path)))
@@ -91,7 +96,7 @@ def custom_folder(path: Path) -> Path | None:
     folders = (path.parent, *(path.parent / "/".join([".."] * up) for up in range(1, _MAX_NESTING)))
     for folder in folders:
         *_, above, name = ["", *os.path.abspath(folder).split(os.sep)]
-        if above == "custom_sentences" and spoken_language(name):
+        if above == CUSTOM_SENTENCES and spoken_language(name):
             return Path(os.path.normpath(folder))
     return None
 
@@ -103,5 +108,17 @@ def language_of(path: Path, root: Node) -> str:
     return root.require("language").text() if "language" in root.mapping() else ""
 
 
-def yaml_files(folder: Path, pattern: str = "[!.]*") -> list[Path]:
-    return sorted(path for path in folder.glob(pattern) if path.suffix.lower() in _YAML)
+def is_yaml(path: Path) -> bool:
+    return path.suffix.lower() in _YAML
+
+
+def is_private(path: Path) -> bool:
+    """Whether a file, or the one that it links to, is where passwords and tokens are kept."""
+    return any(part.lower() in _PRIVATE for part in (*path.parts[-2:], *path.resolve().parts[-2:]))
+
+
+def yaml_files(folder: Path, deep: bool = False) -> list[Path]:
+    if not is_folder(folder):
+        return []
+    files = files_under(folder) if deep or in_archive(folder) else sorted(folder.glob("[!.]*"))
+    return [p for p in files if (deep or p.parent == folder) and is_yaml(p) and not is_private(p)]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -12,7 +13,15 @@ from confusekit.grammar.ranges import number_value, number_values
 from confusekit.grammar.tree import Expression, Value
 
 INLINE_RANGE = re.compile(r"(\d{1,18})\.\.(\d{1,18})(?:,(\d{1,18}))?")
+# These tell supplied values apart without ever restricting a template.
+DESCRIPTIVE_KEYS = ("id", "entity_id", "area", "floor")
 _FRACTIONS = {"halves": (5,), "tenths": range(1, 10)}
+# What YAML makes of these words without quotes.
+_BOOLEANS = {
+    spell(word): meaning
+    for word, meaning in {"on": "true", "yes": "true", "off": "false", "no": "false"}.items()
+    for spell in (str.lower, str.title, str.upper)
+}
 _NUMBER = re.compile(r"[-+]?(0|[1-9]\d{0,17})(\.\d{1,9})?")
 
 
@@ -65,7 +74,9 @@ def value_text(node: Node) -> str:
     text = node.value.strip()
     if _NUMBER.fullmatch(text):
         return _number_text(Decimal(text))
-    return text.lower() if text.lower() in ("true", "false") else text
+    if text.lower() in ("true", "false"):
+        return text.lower()
+    return text if node.quoted else _BOOLEANS.get(text, text)
 
 
 def _number_text(number: Decimal) -> str:
@@ -80,10 +91,18 @@ def listed_values(values: Node, parse: Callable[[Node], Expression]) -> list[Sup
             spoken = item.require("in")
             context = fields["context"].mapping() if "context" in fields else {}
             texts = {key: value_text(node) for key, node in context.items()}
-            found.append(SuppliedValue(value_text(fields.get("out", spoken)), parse(spoken), texts))
+            found.append(
+                SuppliedValue(
+                    value_text(fields.get("out", _as_typed(spoken))), parse(spoken), texts
+                )
+            )
         elif item.text():
-            found.append(SuppliedValue(value_text(item), parse(item), {}))
+            found.append(SuppliedValue(value_text(_as_typed(item)), parse(item), {}))
     return found
+
+
+def _as_typed(spoken: Node) -> Node:
+    return replace(spoken, quoted=True)
 
 
 def grouped(values: Iterable[SuppliedValue], ignored: Collection[str]) -> list[Group]:

@@ -13,6 +13,7 @@ from confusekit.formats.home_assistant.definitions import (
     Definitions,
 )
 from confusekit.formats.home_assistant.lists import (
+    DESCRIPTIVE_KEYS,
     INLINE_RANGE,
     Group,
     Range,
@@ -22,9 +23,6 @@ from confusekit.formats.home_assistant.lists import (
 from confusekit.grammar.model import SuppliedValue
 from confusekit.grammar.templates import Templates
 from confusekit.grammar.tree import Expression, Opaque, Rule, Slot, Value, spaced
-
-# These tell values apart without ever restricting a template.
-_DESCRIPTIVE_KEYS = ("id", "entity_id", "area", "floor")
 
 
 class Scope(Templates):
@@ -120,7 +118,7 @@ class Scope(Templates):
             first, last, step = map(int, inline.groups("1"))
             return self._numbers(name, [Range(first, last, step)], position)
         if self._supplied.get(name):
-            return grouped(self._supplied[name], _DESCRIPTIVE_KEYS)
+            return grouped(self._supplied[name], DESCRIPTIVE_KEYS)
         node = self._local[LISTS].get(name) or self._shared.find(LISTS, name)
         if node is None or node.value == "":
             return []

@@ -21,7 +21,7 @@ _HEADER = re.compile(r"\[([^][]+)\]\s*(?:[#;].*)?")
 _AS_HEADER = re.compile(r"\[([^]]+)\]")
 _RULE = re.compile(r"([^][(){}<>|=\s]+)\s*=")
 _COMMENT = ("#", ";")
-_LAST_COMMENT = re.compile(r"\s[#;]\s")
+_LOOKS_LIKE_COMMENT = re.compile(r"(^|\s)[#;](\s|$)|^#")
 # Rhasspy reads the first. Profiles that are passed around often use the others.
 _SLOT_FILES = ("slots/{}", "slots/{}.txt", "slots/{}.ini", "{}.ini")
 
@@ -67,9 +67,9 @@ def _profile_file(folder: Path, name: str, position: Position) -> Path | None:
     return referenced_file(os.path.relpath(folder / name, Path(position.file).parent), position)
 
 
-def _lines(path: Path) -> Iterator[tuple[str, Position]]:
+def _lines(path: Path, comments: tuple[str, ...] = ()) -> Iterator[tuple[str, Position]]:
     for number, line in enumerate(read_text(path).split("\n"), 1):
-        if (text := _LAST_COMMENT.split(line)[0].strip()) and not text.startswith(_COMMENT):
+        if (text := line.strip()) and not text.startswith(comments):
             # A space for the backslash keeps the columns.
             yield text.replace("\\[", " ["), Position(str(path), number, line.index(text) + 1)
 
@@ -85,6 +85,7 @@ class _Profile:
         self.intent_at: dict[tuple[str, int], str] = {}
         self.slots: dict[str, Part | None] = {}
         self.programs: list[str] = []
+        self.false_comments: list[Position] = []
         self.notes: list[str] = []
         for path in paths:
             self.read_ini(path)
@@ -92,11 +93,17 @@ class _Profile:
     def grammar(self) -> Grammar:
         builder = Builder(self.lookup, self.language)
         commands = tuple(
-            Command(intent, builder.spoken(part), position)
+            Command(intent, builder.spoken(part), position, prefers_fixed_words=True)
             for intent, part, position in self.sentences
         )
         if programs := ", ".join(self.programs):
             self.notes.append(f"slot programs are not run: {programs}; --slots can give values")
+        if self.false_comments:
+            self.notes.append(
+                "Rhasspy takes what looks like a comment for words to say, on "
+                f"{len(self.false_comments)} of the lines, first at {self.false_comments[0]}; "
+                "a comment needs a line of its own in sentences.ini"
+            )
         meaning = "an intent with the values of its tags"
         return Grammar(commands, self.language, "Rhasspy", meaning, notes=tuple(self.notes))
 
@@ -116,10 +123,15 @@ class _Profile:
             self.intent_at[position[:2]] = intent
             if rule := _RULE.match(text):
                 start = position._replace(column=position.column + rule.end())
-                body = parse_line(text[rule.end() :], start)
+                body = self.parse(text[rule.end() :], start)
                 self.rules[rule[1]] = self.rules[f"{intent}.{rule[1]}"] = body
             else:
-                self.sentences.append((intent, parse_line(text, position), position))
+                self.sentences.append((intent, self.parse(text, position), position))
+
+    def parse(self, text: str, position: Position) -> Part:
+        if _LOOKS_LIKE_COMMENT.search(text):
+            self.false_comments.append(position)
+        return parse_line(text, position)
 
     def lookup(self, part: Part) -> Part | tuple[Value, ...] | None:
         name = part.text
@@ -138,7 +150,7 @@ class _Profile:
         for pattern in _SLOT_FILES:
             path = _profile_file(self.folder, pattern.format(name), position)
             if path and path not in self.paths:
-                lines = tuple(parse_line(*line) for line in _lines(path))
+                lines = tuple(self.parse(*line) for line in _lines(path))
                 return Part("choice", "", Position(str(path), 1), lines) if lines else None
         program = self.folder / "slot_programs" / name.partition(",")[0]
         if name.startswith("rhasspy/") or os.path.lexists(program):
@@ -149,7 +161,7 @@ class _Profile:
 def _joined_lines(path: Path) -> list[tuple[str, Position]]:
     """As in any INI file, a line that is indented under a rule continues it."""
     lines: list[tuple[str, Position]] = []
-    for text, position in _lines(path):
+    for text, position in _lines(path, _COMMENT):
         if lines and _RULE.match(lines[-1][0]) and position.column > lines[-1][1].column:
             lines[-1] = f"{lines[-1][0]} {text}", lines[-1][1]
         else:
