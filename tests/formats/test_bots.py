@@ -205,7 +205,6 @@ def test_rasa_1_markdown_and_json(write):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("hello", "an example starts with '- '"),
         ("- [a]{entity: b}", "not valid JSON"),
         ('- [a]{"value": "b"}', "names no entity"),
     ],
@@ -249,7 +248,7 @@ def test_a_faulty_rhino_expression_names_its_line(sample, old, new, cause):
 
 
 @pytest.mark.parametrize(
-    "row", ["{},{}", "{} {}", "{},{},KcT", "{}, {},", "{}\t{}", "{}\t▁CU\tT\t▁IT"]
+    "row", ["{},{}", "{} {}", "{},{},KcT", "{}, {},", '"{}";"{}"', "{}\t{}", "{}\t▁CU\tT\t▁IT"]
 )
 def test_esp_sr_ids_and_phonemes_are_not_spoken(write, row):
     grammar = load_grammar(write("commands_en.txt", row.format(7, "CUT IT")))
@@ -354,3 +353,19 @@ def test_command_lists_are_loaded_one_at_a_time(write, run):
     write("commands_cn.txt", "1,kai deng\n")
     assert run("check", ".").exit_code == 0
     assert meanings(load_grammar(".", language="zh-CN"), "kai deng") == ["command 1"]
+
+
+def test_alexa_utterances_in_a_folder_for_each_locale(sample, write):
+    skill = sample("alexa-schema")
+    write(skill / "de-DE/SampleUtterances.txt", "Order bring mir {drink}\n")
+    write(skill / "en-US/SampleUtterances.txt", (skill / "SampleUtterances.txt").read_text())
+    (skill / "SampleUtterances.txt").unlink()
+    assert meanings(load_grammar(skill, language="de"), "bring mir coffee") == [
+        "Order(drink=coffee)"
+    ]
+
+
+def test_a_line_that_rasa_skips_is_named(write):
+    grammar = load_grammar(write("nlu.yml", "nlu:\n- intent: a\n  examples: |\n    - hi\n    yo\n"))
+    assert meanings(grammar, "yo") == []
+    assert any(note.endswith("left out: nlu.yml:5") for note in grammar.notes)

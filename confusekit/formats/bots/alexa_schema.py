@@ -45,14 +45,18 @@ def read(paths: list[Path], options: ReadOptions) -> Grammar:
     skills: dict[Path, list[Path]] = {}
     for path in paths:
         skills.setdefault(path.parent, []).append(path)
-    # A schema alone stands for the utterances beside it.
-    samples = [path for named in skills.values() for path in _utterance_files(named)]
+    # A schema alone stands for the utterances beside or below it.
+    samples = list(
+        {p.resolve(): p for own in skills.values() for p in _utterance_files(own)}.values()
+    )
     language, chosen, notes = in_one_locale(samples, options)
     grammars = {}
     for folder in dict.fromkeys(path.parent for path in chosen):
         bot = AmazonBot("Alexa", language, options)
         bot.notes += notes
-        _read_skill(bot, [path for path in chosen if path.parent == folder])
+        own = [path for path in chosen if path.parent == folder]
+        named = [p for p in paths if p.suffix.lower() == ".json" and p.parent in own[0].parents]
+        _read_skill(bot, own, _schemas(_beside(own[0])) or named)
         grammars[folder] = bot.grammar()
     return apart(grammars, "skill")
 
@@ -77,7 +81,7 @@ def _schemas(files: list[Path]) -> list[Path]:
 def _utterance_files(named: list[Path]) -> list[Path]:
     found = [path for path in named if path.suffix.lower() != ".json"] or [
         _inside(path)
-        for path in _beside(named[0])
+        for path in _below(named[0])
         if "utterance" in path.name.lower() and path.suffix.lower() in ("", ".txt")
     ]
     if not found:
@@ -91,20 +95,22 @@ def _type_files(kinds: list[str], files: list[Path]) -> dict[str, Path]:
     return {kind: by_name[kind.lower()] for kind in kinds if kind.lower() in by_name}
 
 
-def _read_skill(bot: AmazonBot, samples: list[Path]) -> None:
+def _read_skill(bot: AmazonBot, samples: list[Path], schemas: list[Path]) -> None:
     slots = {
         intent.require("intent").text(): {
             slot.require("name").text(): slot.require("type").text()
             for slot in entries(intent, "slots")
         }
-        for schema in _schemas(_beside(samples[0]))
+        for schema in schemas
         for intent in read_nodes(schema).require("intents").items()
     }
     kinds = [kind for of_intent in slots.values() for kind in of_intent.values()]
-    for kind, path in _type_files(kinds, _below(samples[0])).items():
+    for kind, path in _type_files(kinds, _below((schemas or samples)[0])).items():
         bot.define(kind, ((line.text.lower(), [line]) for line in lines_of(_inside(path))))
     for path in samples:
-        for line in lines_of(path):
+        if not (lines := lines_of(path)):
+            raise InputError("this file holds no sample utterances", Position(str(path), 1))
+        for line in lines:
             intent, *words = line.text.split(maxsplit=1)
             if not words:
                 raise line.error(f"expected an intent's name and then a sample, not {intent!r}")

@@ -1,17 +1,18 @@
 """What Dialogflow ES and CX share: entities, and an agent's choice of language."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
-from confusekit.errors import Position
+from confusekit.errors import InputError, Position
 from confusekit.files.nodes import Node, read_nodes
 from confusekit.files.project import files_under, project_root, require_inside
 from confusekit.files.text import read_keywords
-from confusekit.formats.bots.bot import Bot, entries, field
+from confusekit.formats.bots.bot import Bot, apart, entries, field
 from confusekit.formats.language_choice import one_language
 from confusekit.formats.passages import Passage
 from confusekit.formats.registry import FolderClaim
-from confusekit.grammar.model import ReadOptions
+from confusekit.grammar.model import Grammar, ReadOptions
 from confusekit.grammar.tree import Expression, Opaque, Slot, any_of, spaced
 
 # `@entity` or `@entity:alias`, in a composite entity or an old template.
@@ -101,3 +102,16 @@ def agent_claim(files: list[Path], keyword: str, parts: str) -> FolderClaim:
                 agents.append(agent)
                 side_files += [p for name, p in inside.items() if re.match(parts, name.as_posix())]
     return FolderClaim(agents, side_files)
+
+
+def read_agents(
+    paths: list[Path], options: ReadOptions, read_agent: Callable[[Path, ReadOptions], Grammar]
+) -> Grammar:
+    for path in paths:
+        if path.name != "agent.json":
+            raise InputError(
+                "this is one file of a Dialogflow agent; give the folder or zip that holds "
+                "agent.json and intents/",
+                Position(str(path), 1),
+            )
+    return apart({path.parent: read_agent(path, options) for path in paths}, "agent")

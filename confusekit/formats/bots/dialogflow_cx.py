@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from confusekit.errors import InputError, Position
 from confusekit.files.nodes import Node
-from confusekit.formats.bots.bot import Mention, apart, entries, field
-from confusekit.formats.bots.dialogflow import Agent, agent_claim
+from confusekit.formats.bots.bot import Mention, entries, field
+from confusekit.formats.bots.dialogflow import Agent, agent_claim, read_agents
 from confusekit.formats.passages import Passage
 from confusekit.formats.registry import FolderClaim
 from confusekit.grammar.context import ALWAYS, Condition, Context
@@ -39,14 +38,7 @@ def claim_folder(folder: Path, files: list[Path]) -> FolderClaim:
 
 
 def read(paths: list[Path], options: ReadOptions) -> Grammar:
-    for path in paths:
-        if path.name != "agent.json":
-            raise InputError(
-                "this is one file of a Dialogflow agent; export the agent as a JSON package, and "
-                "give its folder or zip",
-                Position(str(path), 1),
-            )
-    return apart({path.parent: _read_agent(path, options) for path in paths}, "agent")
+    return read_agents(paths, options, _read_agent)
 
 
 def _read_agent(path: Path, options: ReadOptions) -> Grammar:
@@ -128,11 +120,7 @@ def _pages(agent: Agent) -> Iterator[_Page]:
 
 def _routed(owner: Node, groups: dict[str, Node]) -> set[str]:
     """The intents of the routes of a flow or page, and of its route groups."""
-    used = [name.text() for name in entries(owner, "transitionRouteGroups")]
-    # A name may carry a prefix that tells an agent's group from a flow's.
-    holders = [
-        owner,
-        *(node for name, node in groups.items() if any(u.endswith(name) for u in used)),
-    ]
+    used = entries(owner, "transitionRouteGroups") + entries(owner, "agentTransitionRouteGroups")
+    holders = [owner, *(groups[name.text()] for name in used if name.text() in groups)]
     routes = (route for holder in holders for route in entries(holder, "transitionRoutes"))
     return {field(route, "intent").text() for route in routes}

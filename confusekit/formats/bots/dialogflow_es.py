@@ -4,10 +4,9 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from confusekit.errors import InputError, Position
 from confusekit.files.nodes import Node
-from confusekit.formats.bots.bot import InputContexts, Mention, apart, dialog, entries, field
-from confusekit.formats.bots.dialogflow import Agent, agent_claim
+from confusekit.formats.bots.bot import InputContexts, Mention, dialog, entries, field
+from confusekit.formats.bots.dialogflow import Agent, agent_claim, read_agents
 from confusekit.formats.passages import Passage
 from confusekit.formats.registry import FolderClaim
 from confusekit.grammar.context import Context
@@ -27,14 +26,7 @@ def claim_folder(folder: Path, files: list[Path]) -> FolderClaim:
 
 
 def read(paths: list[Path], options: ReadOptions) -> Grammar:
-    for path in paths:
-        if path.name != "agent.json":
-            raise InputError(
-                "this is one file of a Dialogflow agent; give the folder or zip that holds "
-                "agent.json and intents/",
-                Position(str(path), 1),
-            )
-    return apart({path.parent: _read_agent(path, options) for path in paths}, "agent")
+    return read_agents(paths, options, _read_agent)
 
 
 def _read_agent(path: Path, options: ReadOptions) -> Grammar:

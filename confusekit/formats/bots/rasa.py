@@ -21,7 +21,7 @@ from confusekit.lexicon.words import fold
 
 _KINDS = ("intent", "synonym", "lookup", "regex")
 _DATA = re.compile(
-    r"""^["']?nlu["']?:\s*(#.*\s*)*-\s*(intent|synonym|lookup|regex|examples)\b"""
+    r"""^["']?nlu["']?:\s*(#.*\n\s*)*-\s*(intent|synonym|lookup|regex|examples)\b"""
     r"""|^##\s*(intent|synonym|lookup|regex):|"rasa_nlu_data"\s*:""",
     re.MULTILINE,
 )
@@ -113,7 +113,7 @@ def _read_project(bot: Bot, paths: list[Path]) -> None:
             sections += _json_sections(root.require("rasa_nlu_data"))
             examples += _json_examples(root.require("rasa_nlu_data"))
         else:
-            sections += _yaml_sections(root)
+            sections += _yaml_sections(bot, root)
     for kind, name, lines in sections:
         if kind == "intent":
             examples += (_annotated(name, line) for line in lines)
@@ -173,8 +173,8 @@ def _define_entities(bot: Bot, sections: list[_Section], examples: list[_Example
     return Context.any_of([Condition("lookup", "none")]) if lone_tables else ALWAYS
 
 
-def _yaml_sections(root: Node) -> Iterator[_Section]:
-    passage = Passages().of
+def _yaml_sections(bot: Bot, root: Node) -> Iterator[_Section]:
+    passage = bot.passage
     for item in entries(root, "nlu"):
         kind = next((kind for kind in _KINDS if kind in item.mapping()), None)
         if not kind:
@@ -184,14 +184,13 @@ def _yaml_sections(root: Node) -> Iterator[_Section]:
             texts = (e.require("text") if isinstance(e.value, dict) else e for e in examples.value)
             lines = [passage(text).stripped() for text in texts]
         else:
-            lines = [_listed(line) for line in passage(examples).lines() if line.text[0] != "#"]
+            lines = []
+            for line in passage(examples).lines():
+                if line.text[0] == "-":
+                    lines.append(line.part(1).stripped())
+                elif line.text[0] != "#":
+                    bot.leave_out("lines that Rasa skips for lack of a '-'", str(line.position))
         yield _Section(kind, item.require(kind).text(), lines)
-
-
-def _listed(line: Passage) -> Passage:
-    if line.text[0] not in "-*+":
-        raise line.error(f"Rasa skips {line.text!r}: an example starts with '- '")
-    return line.part(1).stripped()
 
 
 def _markdown_sections(path: Path) -> list[_Section]:
@@ -201,7 +200,7 @@ def _markdown_sections(path: Path) -> list[_Section]:
         if heading := _HEADING.match(line.text):
             sections.append(_Section(heading[1], heading[2].strip(), []))
         elif sections and line.text.startswith(("-", "*", "+")):
-            sections[-1].examples.append(_listed(line))
+            sections[-1].examples.append(line.part(1).stripped())
         elif sections and sections[-1].kind == "lookup" and line.text:
             sections[-1].examples.extend(_lookup_file(line))
     return sections

@@ -18,14 +18,14 @@ from confusekit.grammar.model import Grammar, ReadOptions
 
 _NAME = re.compile(r"commands_(en|cn)", re.IGNORECASE)
 _ROW = re.compile(
-    r'"?(?P<id>\d{1,9})"?[,;\s]+"?(?P<words>[^,;"]+)"?(?:[,;]\s*(?P<phonemes>[^,;]*))?[,;]*'
+    r'"?(?P<id>\d{1,9})(?:\.0)?"?[,;\s]+"?(?P<words>[^,;"]+)"?(?:[,;]\s*(?P<phonemes>[^,;]*))?[,;]*'
 )
 _REGENERATE = "change the command, then write its phonemes or pieces again with multinet_g2p.py"
 
 
 def claims(path: Path, text: str) -> bool:
-    lines = [line.strip() for line in text.splitlines() if line.strip()[:1] not in ("", "#")]
-    numbered = [bool(re.match(r"\d+([,\s]|$)", line)) for line in lines]
+    lines = [line.strip() for line in text.splitlines() if line.strip(' "')[:1] not in ("", "#")]
+    numbered = [bool(re.match(r'"?\d+(\.0)?"?([,;\s]|$)', line)) for line in lines]
     if _NAME.search(path.name):
         return any(numbered)
     return "command" in path.name.lower() and bool(lines) and all(numbered)
@@ -39,7 +39,7 @@ def _read_file(path: Path, options: ReadOptions) -> tuple[str, Grammar]:
     rows: list[tuple[str, str | None, Position]] = []
     has_tokens = False
     for line in lines_of(path):
-        if line.text[0] == "#" or not line.text.strip(",;"):
+        if line.text.lstrip('"').startswith("#") or not line.text.strip(",;"):
             continue
         if not (row := _ROW.fullmatch(line.text)):
             raise line.error("expected an id, a command and perhaps its phonemes: 1,turn on")

@@ -25,6 +25,8 @@ _REGENERATE = "change the raw keyword, then run `sherpa-onnx-cli text2token` aga
 
 
 def claims(path: Path, text: str) -> bool:
+    if path.suffix.lower() not in ("", ".txt"):
+        return False
     is_named = bool(re.search("keyword|hotword|kws|wake", path.name, re.IGNORECASE))
     # Tokens are short, which spares a second reading of most files.
     if not is_named and re.search(r"(?<![@\S])[a-z]{7}", text[:2000]):

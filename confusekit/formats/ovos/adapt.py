@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from confusekit.errors import InputError, Position
-from confusekit.files.text import read_keywords, read_text
+from confusekit.errors import Position
+from confusekit.files.text import read_keywords
+from confusekit.formats.python.source import Source
 
 _BUILDERS = ("IntentBuilder", "AdaptIntent")
 
@@ -22,11 +23,7 @@ class AdaptIntent(NamedTuple):
 def adapt_intents(path: Path) -> Iterator[AdaptIntent]:
     if not any(builder in read_keywords(path) for builder in _BUILDERS):
         return
-    try:
-        module = ast.parse(read_text(path))
-    except SyntaxError as error:
-        position = Position(str(path), error.lineno or 1)
-        raise InputError(f"not valid Python: {error.msg}", position) from None
+    module = Source(path).parse()
     handlers: dict[ast.AST, str] = {}
     chained: set[ast.AST] = set()
     # The walk meets a function before its decorators, and a chain's last call first.
