@@ -74,6 +74,13 @@ def test_samples_are_checked_against_built_in_utterances(write, run, locale, sam
     assert sample.lower() in result.stdout.lower()
 
 
+def test_built_in_utterances_do_not_compete_with_each_other(write):
+    grammar = load_grammar(write("en-US.json", MODEL))
+    help_, off, own = (match_sentence(grammar, s)[0].command for s in ("help", "off", "enough"))
+    assert help_.context.meets(own.context)
+    assert not help_.context.meets(off.context)
+
+
 def test_a_bare_model_in_the_folder_of_its_locale(write):
     grammar = load_grammar(write("de-DE/model.json", json.dumps(LANGUAGE_MODEL)))
     assert meanings(grammar, "order zwei java") == ["Order(count=2, drink=COFFEE)"]

@@ -66,7 +66,7 @@ def _read_model(root: Node, language: str, options: ReadOptions) -> Grammar:
             for sample in entries(owner, "samples"):
                 bot.add_sample(name, bot.passage(sample), kinds, context)
     for name, _ in intents:
-        bot.add_built_in(name, name, ALWAYS)
+        bot.add_built_in(name, name)
     bot.note_silent({name: name for name, _ in intents})
     return bot.grammar()
 

@@ -116,5 +116,5 @@ def _read_skill(bot: AmazonBot, samples: list[Path], schemas: list[Path]) -> Non
                 raise line.error(f"expected an intent's name and then a sample, not {intent!r}")
             bot.add_sample(intent, line.part(len(intent)).stripped(), slots.get(intent), ALWAYS)
     for intent in slots:
-        bot.add_built_in(intent, intent, ALWAYS)
+        bot.add_built_in(intent, intent)
     bot.note_silent({intent: intent for intent in slots})

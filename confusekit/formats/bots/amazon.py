@@ -10,7 +10,7 @@ from confusekit.files.nodes import Node, read_nodes, unknown
 from confusekit.formats.bots.bot import Bot, entries, field
 from confusekit.formats.language_choice import base_language
 from confusekit.formats.passages import Passage
-from confusekit.grammar.context import Context
+from confusekit.grammar.context import Condition, Context
 from confusekit.grammar.model import Command
 from confusekit.grammar.tree import Choice, Expression, Opaque, Slot, spaced
 
@@ -49,8 +49,10 @@ class AmazonBot(Bot):
         if parts:
             self.commands.append(Command(intent, spaced(parts), sample.position, context=context))
 
-    def add_built_in(self, intent: str, signature: str, context: Context) -> None:
+    def add_built_in(self, intent: str, signature: str) -> None:
         """The common utterances of the built-in intent `signature`, as the bot's `intent`."""
+        # Only Amazon can change two that sound alike, so they compete with all but each other.
+        context = Context.any_of([Condition("built-in", signature)])
         for utterance in entries(self._utterances, signature):
             self.built_in_files[utterance.position.file] = "Amazon's built-in intents"
             self.add_sample(intent, self.passage(utterance), {}, context)

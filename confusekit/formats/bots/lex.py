@@ -12,7 +12,6 @@ from confusekit.formats.bots.amazon import AmazonBot
 from confusekit.formats.bots.bot import InputContexts, apart, dialog, entries, field
 from confusekit.formats.language_choice import one_language
 from confusekit.formats.registry import FolderClaim
-from confusekit.grammar.context import ALWAYS
 from confusekit.grammar.model import Grammar, ReadOptions
 
 _V1_KEYS = ('"sampleUtterances"', '"enumerationValues"', '"parentIntentSignature"')
@@ -140,7 +139,7 @@ def _read_bot(bot: AmazonBot, definitions: _Definitions) -> None:
         for sample in entries(intent, "sampleUtterances"):
             words = bot.passage(_inner(sample, "utterance"))
             bot.add_sample(name, words, kinds, active & dialog())
-        bot.add_built_in(name, signatures[name], ALWAYS)
+        bot.add_built_in(name, signatures[name])
         for slot in slots:
             _read_prompt(bot, name, slot, kinds)
     bot.note_silent(signatures)
