@@ -87,6 +87,7 @@ FORMATS = (
         claims_folders=True,
         side_suffixes=PYTHON,
     ),
+    Format("dragonfly", "dragonfly.reader", (), claims_folders=True, side_suffixes=PYTHON),
     # Bots and devices
     Format("alexa", "bots.alexa", (".json",)),
     Format("alexa-schema", "bots.alexa_schema", (".json", ".txt"), claims_folders=True),

@@ -17,7 +17,7 @@ _Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
 
 
 def truth(value: Any) -> bool | None:
-    return bool(value) if is_known(value) else None
+    return bool(value) if is_known(value) or value.is_object else None
 
 
 class Expressions(ABC):
@@ -142,8 +142,9 @@ class Expressions(ABC):
         value = self.value(node.operand, scope)
         if isinstance(node.op, ast.Invert):
             return _operation("~", value)
-        signs = {ast.Not: operator.not_, ast.USub: operator.neg}
-        return library.fold(signs.get(type(node.op), operator.pos), [value])  # type: ignore[arg-type]
+        if isinstance(node.op, ast.Not):
+            return Unknown() if truth(value) is None else not value
+        return library.fold(operator.neg, [value]) if isinstance(node.op, ast.USub) else value
 
     def _boolean(self, node: ast.BoolOp, scope: Scope) -> Any:
         decisive, is_open = isinstance(node.op, ast.Or), False
@@ -158,7 +159,8 @@ class Expressions(ABC):
         left = self.value(node.left, scope)
         for sign, operand in zip(node.ops, node.comparators, strict=True):
             right = self.value(operand, scope)
-            if not (is_known(left) and is_known(right)):
+            is_set = right is None and truth(left) is not None
+            if not (is_set or (is_known(left) and is_known(right))):
                 return Unknown()
             if (result := library.operate(sign, left, right)) is not True:
                 return result

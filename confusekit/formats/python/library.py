@@ -1,6 +1,7 @@
 """The operations that are folded: pure ones, on plain data, with results of bounded size."""
 
 import ast
+import itertools
 import math
 import operator
 import os
@@ -14,7 +15,7 @@ from typing import Any
 from confusekit.errors import InputError
 from confusekit.formats.python.patterns import REGEX_FUNCTIONS
 from confusekit.formats.python.source import Typed, csv_rows, json_value
-from confusekit.formats.python.values import Unknown, is_known, items_of
+from confusekit.formats.python.values import Class, Instance, Unknown, is_known, items_of
 
 MAX_SIZE = 2_000_000
 _WIDE_FIELD = re.compile(r"[%{][^}%]{0,40}?\d{4}|%[-(#0 +]*\*|\{[^}]*[.\[{]")
@@ -38,10 +39,32 @@ def _range(*bounds: int) -> list[int]:
 
 
 def is_instance(value: Any, kinds: Any) -> Any:
-    types = {kind.__name__: kind for kind in (str, int, float, bool, list, tuple, set, dict)}
-    wanted = kinds if isinstance(kinds, tuple) else (kinds,)
-    found = isinstance(value, tuple(types[kind.path] for kind in wanted))
-    return found if is_known(value) else Unknown()
+    types: dict[str, type] = {
+        kind.__name__: kind for kind in (str, int, float, bool, list, tuple, set, dict)
+    }
+    types |= dict.fromkeys(("basestring", "unicode", "string_types", "text_type"), str)
+    for kind in kinds if isinstance(kinds, tuple) else (kinds,):
+        if isinstance(kind, Class):
+            if isinstance(value, Instance) and kind in value.of.lineage():
+                return True
+        elif isinstance(value, Unknown) and kind.name not in types:
+            return Unknown()
+        elif isinstance(value, types.get(kind.name, ())):
+            return True
+    # What a library's class makes is no plain data, but a function may return anything.
+    return False if is_known(value) or value.is_object else Unknown()
+
+
+def _limited(generate: Callable[..., Iterable[Any]]) -> Callable[..., list[Any]]:
+    def limited(*args: Any, **keywords: Any) -> list[Any]:
+        _require_small(
+            max((n for n in (*args, *keywords.values()) if type(n) is int), default=0) ** 4
+        )
+        items = list(itertools.islice(generate(*args, **keywords), MAX_SIZE // 100 + 1))
+        _require_small(len(items) * 100)
+        return items
+
+    return limited
 
 
 def _csv_records(lines: Iterable[str], fieldnames: Any = None, **dialect: Any) -> list[Any]:
@@ -82,6 +105,10 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "dict.fromkeys": dict.fromkeys,
     "typing.cast": lambda _, value: value,
     "itertools.chain": lambda *parts: [item for part in parts for item in part],
+    **{
+        f"itertools.{name}": _limited(getattr(itertools, name))
+        for name in ("combinations", "permutations", "product")
+    },
     "csv.reader": csv_rows,
     "csv.DictReader": _csv_records,
     "json.load": lambda file: json_value(file.text),

@@ -16,9 +16,10 @@ from confusekit.files.text import read_text
 
 # Many Dragonfly grammars are in Python 2. Each change leaves the strings of a rule in place.
 _PYTHON_2 = (
-    (r"(?m)(^[ \t]*|: )(print|exec)\b(?![ \t]*\()[ \t]*(>>)?", r"\1_ = 0, "),
+    (r"(?m)(^[ \t]*|[:;][ \t]*)(print|exec)\b(?![ \t]*\()[ \t]*(>>)?", r"\1_ = 0, "),
     (r"(?m)^([ \t]*except [\w.]+|[ \t]*except \(.*\)), *(\w+ *:)", r"\1 as \2"),
     (r"(?m)^([ \t]*raise \w+), ", r"\1 or "),
+    (r"\\(?=N|[Uu](?![0-9a-fA-F]{4}))", "/"),
     (r"\bur(?=[\"'])", " r"),
 )
 

@@ -12,7 +12,6 @@ from confusekit.formats.python.values import (
     Effect,
     Function,
     Import,
-    Instance,
     Scope,
     Unknown,
     is_known,
@@ -88,8 +87,7 @@ class Statements(Expressions):
                 library.fold(operator.setitem, [owner, key, value])
 
     def record(self, target: Unknown, key: Any, value: Any, node: ast.expr, scope: Scope) -> None:
-        if not isinstance(target, Instance):
-            self.effects.append(Effect(target, scope.position(node), not self.doubts, key, value))
+        self.effects.append(Effect(target, scope.position(node), not self.doubts, key, value))
 
     def _unpack(self, targets: list[ast.expr], items: list[Any], scope: Scope) -> None:
         for index, target in enumerate(targets):

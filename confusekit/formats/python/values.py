@@ -27,6 +27,13 @@ class Unknown:
     def name(self) -> str:
         return self.path.rpartition(".")[2].removesuffix("()")
 
+    @property
+    def is_object(self) -> bool:
+        """Whether a library's class made it, so that it is neither `None` nor plain data."""
+        if self.path in ("&", "|", "~"):
+            return all(getattr(operand, "is_object", False) for operand in self.args)
+        return self.path.endswith("()") and self.name[:1].isupper()
+
     def argument(self, index: int, keyword: str, default: Any = None) -> Any:
         return self.args[index] if index < len(self.args) else self.keywords.get(keyword, default)
 

@@ -1,6 +1,6 @@
 """A Talon set: its `.talon` and `.talon-list` files, and what its Python declares."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from confusekit.formats.conditions import share_of_time
 from confusekit.formats.language_choice import base_language
 from confusekit.formats.python.project import project_files
 from confusekit.formats.registry import PYTHON, FolderClaim
-from confusekit.formats.scripts import intent_of
+from confusekit.formats.scripts import intent_of, note
 from confusekit.formats.spoken_rule import Alternative, Group, Reference, references, to_tree
 from confusekit.formats.talon.actions import Action, Script, name_scripts, read_action, unify_calls
 from confusekit.formats.talon.captures import Captures, takes_any_words
@@ -85,10 +85,10 @@ def read(paths: list[Path], options: ReadOptions) -> Grammar:
     in_rules = {r.name for capture in declared.captures for r in references(capture.rule)}
     unused = {file.list_name for file in own if file.list_name} - lists.used - in_rules
     notes = (
-        _note("no Talon file names this context", contexts.unknown_settings),
-        _note("never active, so left out", () if options.context else inactive),
-        _note("lists that no command is known to use", () if options.context else unused),
-        _note("list entries with nothing to pronounce", map(str, lists.silent_entries)),
+        note("no Talon file names this context", contexts.unknown_settings),
+        note("never active, so left out", () if options.context else inactive),
+        note("lists that no command is known to use", () if options.context else unused),
+        note("list entries with nothing to pronounce", map(str, lists.silent_entries)),
         f"<number> stands for 0 to {LARGEST_NUMBER}" if "number" in lists.used else "",
     )
     return Grammar(
@@ -189,9 +189,3 @@ def _can_be_said(node: Expression) -> bool:
         case Repeat():
             return not node.minimum or _can_be_said(node.item)
     return not isinstance(node, Slot) or bool(node.values)
-
-
-def _note(subject: str, names: Iterable[str]) -> str:
-    found = sorted(set(names))
-    more = f" and {len(found) - 3} more" if found[3:] else ""
-    return f"{subject}: {', '.join(found[:3])}{more}" if found else ""

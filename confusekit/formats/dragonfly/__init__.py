@@ -1,0 +1,1 @@
+"""Dragonfly grammars and Caster rules."""
