@@ -71,11 +71,21 @@ class Format(NamedTuple):
 YAML = (".yaml", ".yml", ".json")
 # With the data files that it opens.
 PYTHON = (".py", ".csv", ".json", ".snippet")
+# Of the files in Home Assistant's .storage, such as core.area_registry.
+HOME_STORAGE = (
+    *(".entity_registry", ".device_registry", ".area_registry", ".floor_registry"),
+    *(".exposed_entities", ".config", ".pipelines"),
+)
 FORMATS = (
     Format("native", "native", YAML, Rank.GENERIC, lists_contexts=True),
     # Voice assistants
     Format(
-        "home-assistant", "home_assistant.reader", YAML, claims_folders=True, has_named_sources=True
+        "home-assistant",
+        "home_assistant.reader",
+        YAML,
+        claims_folders=True,
+        has_named_sources=True,
+        side_suffixes=HOME_STORAGE,
     ),
     Format("speech-to-phrase", "speech_to_phrase.reader", YAML),
     Format("rhasspy", "rhasspy.reader", (".ini",)),

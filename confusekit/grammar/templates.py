@@ -1,7 +1,9 @@
 """Templates in Home Assistant's syntax: `(a|b)`, `[optional]`, `(a;b)`, `<rule>` and `{slot}`."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from confusekit.errors import InputError, Position
@@ -54,15 +56,16 @@ class Templates:
         start = position._replace(column=position.column + node.quoted)
         if not _SYNTAX.search(text):
             return Text(text, start)
-        _check_brackets(text, position)
-        from hassil.parse_expression import parse_sentence
-        from hassil.parser import ParseError
-
-        try:
-            parsed = parse_sentence(text).expression
-        except (ParseError, AssertionError):
-            raise InputError(f"cannot parse the template {text!r}", position) from None
-        return self._convert(parsed, _Cursor(text, start))
+        cursor = _Cursor(text, start)
+        items: list[Expression] = []
+        for part in _parts(text, _bracketed_spans(text, position)):
+            if not _SYNTAX.search(part):
+                items.append(Text(part, cursor.past_text(part)))
+            elif parsed := _parsed(part):
+                items.append(self._convert(parsed, cursor))
+            else:
+                raise InputError(f"cannot parse the template {text!r}", position)
+        return _in_order(items)
 
     def rule(self, name: str, position: Position) -> Rule:
         if name not in self._rules:
@@ -86,14 +89,32 @@ class Templates:
                 return Choice(self._items(parsed, cursor))
             case "Permutation":
                 return Permutation(self._items(parsed, cursor), cursor.start)
-        items = _join_texts(self._items(parsed, cursor))
-        return items[0] if len(items) == 1 else Sequence(items)
+        return _in_order(self._items(parsed, cursor))
 
     def _items(self, group: Any, cursor: _Cursor) -> tuple[Expression, ...]:
         return tuple(self._convert(item, cursor) for item in group.items)
 
 
-def _join_texts(items: tuple[Expression, ...]) -> tuple[Expression, ...]:
+def _parts(template: str, spans: list[tuple[int, int]]) -> list[str]:
+    """Its outer brackets and the words between them, where it is a plain sequence of those."""
+    cuts = [0, *(cut for span in spans for cut in span), len(template)]
+    parts = [template[start:end] for start, end in pairwise(cuts)]
+    return [template] if any(map(_SYNTAX.search, parts[::2])) else [*filter(None, parts)]
+
+
+# Parsing is half the time of reading, and parts such as `[<the>]` come again and again.
+@lru_cache(2**12)
+def _parsed(part: str) -> Any:
+    from hassil.parse_expression import parse_sentence
+    from hassil.parser import ParseError
+
+    try:
+        return parse_sentence(part).expression
+    except (ParseError, AssertionError):
+        return None
+
+
+def _in_order(items: Iterable[Expression]) -> Expression:
     joined: list[Expression] = []
     for item in items:
         if joined and isinstance(item, Text) and isinstance(joined[-1], Text):
@@ -104,15 +125,16 @@ def _join_texts(items: tuple[Expression, ...]) -> tuple[Expression, ...]:
             joined[-1] = Text(before + item.text, position)
         else:
             joined.append(item)
-    return tuple(joined)
+    return joined[0] if len(joined) == 1 else Sequence(tuple(joined))
 
 
-def _check_brackets(text: str, position: Position) -> None:
-    """hassil's own errors name no cause, and it accepts some stray brackets."""
+def _bracketed_spans(text: str, position: Position) -> list[tuple[int, int]]:
+    """The outermost ones. hassil's own errors name no cause, and it accepts some stray brackets."""
     if len(text) > MAX_TEMPLATE_LENGTH:
         cause = f"the template is over the limit of {MAX_TEMPLATE_LENGTH:,} characters"
         raise InputError(cause, position)
     opened: list[re.Match[str]] = []
+    spans = []
     for match in _BRACKET.finditer(text):
         sign = match.group()
         if sign in _CLOSER:
@@ -126,8 +148,12 @@ def _check_brackets(text: str, position: Position) -> None:
                 )
             if _CLOSER[opened[-1].group()] != sign:
                 break
-            if not text[opened.pop().end() : match.start()].strip() and sign in "}>":
+            opener = opened.pop()
+            if sign in "}>" and not text[opener.end() : match.start()].strip():
                 raise InputError(f"a name is missing before {sign!r} in {text!r}", position)
+            if not opened:
+                spans.append((opener.start(), match.end()))
     if opened:
         cause = f"unbalanced template: {opened[-1].group()!r} is not closed in {text!r}"
         raise InputError(cause, position)
+    return spans

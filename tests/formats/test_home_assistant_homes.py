@@ -89,6 +89,7 @@ def test_a_compound_and_its_parts_name_one_device():
     grammar = load_grammar("home-assistant:de", slots=home | {"floor": ["Keller"]})
     assert taken(grammar, "Hoftor auf") == ["HassTurnOn(name=Hoftor)"]
     assert taken(grammar, "Hof Tor auf") == ["HassTurnOn(name=Hoftor)"]
+    assert taken(grammar, "Lichtern ein") == ["HassTurnOn(area=here, domain=light)"]
 
 
 @pytest.fixture

@@ -13,10 +13,13 @@ from confusekit.grammar.tree import (
     Rule,
     Sequence,
     Slot,
+    Tag,
+    Text,
     children,
 )
 
 NEVER = Choice(())
+_BOUND = (Text, Slot, Tag)
 
 
 class Fill(NamedTuple):
@@ -44,28 +47,29 @@ class Binder:
     """Parts without lists stay shared, and so does a rule whose lists get the same values."""
 
     def __init__(self) -> None:
-        self._references: dict[Rule, list[Opaque]] = {}
+        self._references: dict[Expression, list[Opaque]] = {}
         self._rules: dict[tuple[Expression, ...], Expression] = {}
         self._narrowed: dict[tuple[Rule, Callable[[Opaque], bool]], Expression] = {}
 
     def references(self, node: Expression) -> list[Opaque]:
-        match node:
-            case Opaque():
-                return [node]
-            case Sequence() | Choice() | Permutation():
-                return [found for item in node.items for found in self.references(item)]
-            case Rule():
-                if node not in self._references:
-                    self._references[node] = _references_under(node)
-                return self._references[node]
-        return []
+        if type(node) in _BOUND:
+            return []
+        if node not in self._references:
+            if isinstance(node, Rule):
+                found = _references_under(node)
+            elif isinstance(node, Opaque):
+                found = [node]
+            else:
+                found = [each for item in children(node) for each in self.references(item)]
+            self._references[node] = found
+        return self._references[node]
 
     def bind(self, node: Expression, fill: Callable[[Opaque], Expression]) -> Expression:
         """Put `fill` of each list in its place. What needs a list that is `NEVER` goes."""
         match node:
             case Opaque():
                 return fill(node)
-            case Sequence() | Choice() | Permutation():
+            case Sequence() | Choice() | Permutation() if self.references(node):
                 return _rebuilt(node, tuple(self.bind(item, fill) for item in node.items))
             case Rule() if self.references(node):
                 key = (node, *map(fill, self.references(node)))
@@ -81,11 +85,24 @@ class Binder:
         """The sentences that use none of the wanted lists."""
         return self.bind(node, lambda reference: NEVER if wanted(reference) else reference)
 
+    def is_needed(self, node: Expression, wanted: Callable[[Opaque], bool]) -> bool:
+        """Whether every sentence uses one of the wanted lists."""
+        match node:
+            case Opaque():
+                return wanted(node)
+            case Choice():
+                return all(self.is_needed(item, wanted) for item in node.items)
+            case Sequence() | Permutation():
+                return any(self.is_needed(item, wanted) for item in node.items)
+            case Rule() if any(map(wanted, self.references(node))):
+                return self.without(node, wanted) is NEVER
+        return False
+
     def using(self, node: Expression, wanted: Callable[[Opaque], bool]) -> Expression:
         """The other sentences."""
         if not any(map(wanted, self.references(node))):
             return NEVER
-        if self.without(node, wanted) is NEVER:
+        if self.is_needed(node, wanted):
             return node
         if isinstance(node, Rule):
             if (node, wanted) not in self._narrowed:
@@ -107,7 +124,7 @@ class Binder:
         for name in names:
             if (part := self.using(node, is_list(name))) is not NEVER:
                 yield name, part
-                node = self.without(node, is_list(name))
+                node = NEVER if part is node else self.without(node, is_list(name))
         if node is not NEVER:
             yield "", node
 

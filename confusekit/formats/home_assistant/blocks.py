@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 
 from confusekit.errors import InputError, Position
 from confusekit.files.nodes import Node, unknown
@@ -24,9 +25,9 @@ from confusekit.grammar.tree import Expression, Opaque
 
 MAX_VARIANTS = 256
 # Of the readings of one text Home Assistant prefers a custom sentence to a built-in one, then one
-# with a name, then the longest name.
-BUILT_IN, CUSTOM = 0, 20
-_NAMED = 10
+# with a name, then the longest name, then fixed words.
+BUILT_IN, CUSTOM = 0, 40
+_NAMED, _SHORTER_NAME, _FIXED_WORDS = 20, -2, 1
 # Sentences that are only there for Speech-to-Phrase to transcribe stand under this name.
 NO_INTENT = "SpeechToPhrase"
 _ONLY_RESPONDS = "HassRespond"
@@ -133,6 +134,9 @@ class BlockReader:
         scope: Scope,
     ) -> None:
         count = len(self._commands)
+        if template.context.priority == BUILT_IN and scope.has_fixed_words(template.body):
+            # German "Licht ein" switches on, though "ein" is also a number.
+            template = _raised(template, _FIXED_WORDS)
         for body, slots, implied in _variants(template, fixed, scope):
             asked = (*requirements, *implied)
             self._asks_for_domain |= any(wanted.key == "domain" for wanted in asked)
@@ -168,7 +172,7 @@ class BlockReader:
                 in_place = finds_devices_by_place(command.intent)
                 for bound, depth, share in self._names.bind(part, wanted, in_place):
                     version = replace(command, body=bound, weight=command.weight * share)
-                    yield _raised(version, max(_NAMED - depth, 1))
+                    yield _raised(version, max(_NAMED + _SHORTER_NAME * depth, 2))
 
     def grammar(self, format_name: str, notes: tuple[str, ...]) -> Grammar:
         if self._unfilled and not self._commands:
@@ -235,6 +239,7 @@ def _variants(
     return variants
 
 
+@cache
 def _fills(slot: str) -> Callable[[Opaque], bool]:
     return lambda reference: reference.slot == slot
 

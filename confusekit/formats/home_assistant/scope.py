@@ -74,6 +74,15 @@ class Scope(Templates):
                 keys.update(DEVICE_KEYS)
         return keys
 
+    def has_fixed_words(self, body: Expression) -> bool:
+        """Whether it has no wildcard, and can be said without a number."""
+        lists = (self._owner(found)._groups(found) for found in self.binder.references(body))
+        return None not in lists and not self.binder.is_needed(body, self._is_number)
+
+    def _is_number(self, reference: Opaque) -> bool:
+        owner = self._owner(reference)
+        return bool(owner._groups(reference)) and reference.missing_list in owner._numeric
+
     def bind(self, body: Expression, requirements: tuple[Requirement, ...]) -> Expression:
         return self.binder.bind(body, lambda found: self._owner(found)._fill(found, requirements))
 
