@@ -22,8 +22,11 @@ def read_sheets(path: Path) -> dict[str, list[tuple[int, list[str]]]]:
     if data.startswith(b"PK"):
         _require_small(Archive(path, data), position)
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {name: _rows(book.get_sheet_by_name(name)) for name in book.sheet_names}
+        has_merges = path.suffix.lower() != ".ods"  # The library cannot read those.
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=has_merges)
+        sheets = {
+            name: _rows(book.get_sheet_by_name(name), has_merges) for name in book.sheet_names
+        }
     except (KeyboardInterrupt, SystemExit):
         raise
     # A panic in the library's Rust code is no `Exception`.
@@ -42,10 +45,10 @@ def _require_small(archive: Archive, position: Position) -> None:
                 raise InputError(f"a sheet spans more than {MAX_CELLS:,} cells", position)
 
 
-def _rows(sheet: Any) -> list[tuple[int, list[str]]]:
+def _rows(sheet: Any, has_merges: bool) -> list[tuple[int, list[str]]]:
     rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
     # An intent is often one cell, merged down beside its phrases.
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in (has_merges and sheet.merged_cell_ranges) or ():
         for row in rows[top + 1 : bottom + 1]:
             row[left : left + 1] = rows[top][left : left + 1]
     return [(number, cells) for number, cells in enumerate(rows, 1) if any(cells)]

@@ -119,11 +119,15 @@ class Claims:
         """By suffix and content, else by content; else the suffix's reader says what is wrong."""
         text, by_suffix = read_keywords(path), self._by_suffix(path)
         others = [known for known in FORMATS if known not in by_suffix]
+        plain = _claimant(path, text, by_suffix, Rank.PLAIN)
+        # Anything may be saved as .txt; the other plain suffixes say what a file is.
+        if plain and path.suffix.lower() != ".txt":
+            others = []
         if fit := (
             self._format_of(path, text)
             or _claimant(path, text, others, Rank.DISTINCT)
             or _claimant(path, text, others, Rank.GENERIC)
-            or _claimant(path, text, by_suffix, Rank.PLAIN)
+            or plain
         ):
             return fit
         if path.suffix.lower() == ".xml":

@@ -29,7 +29,7 @@ def resembles(path: Path, text: str) -> bool:
     keys = re.findall(r"""(?m)^["']?(\w+)["']?\s*(?::\s*(?:#.*|{.*)?)?$""", text)
     is_indented = re.match(r"(\s*(#.*\n|---))*\s*intents\s*:", text)
     return bool(
-        is_indented or difflib.get_close_matches("intents", [k.lower() for k in keys], 1, 0.8)
+        is_indented or difflib.get_close_matches("intents", [k.lower() for k in keys], 1, 0.85)
     )
 
 

@@ -41,8 +41,11 @@ def read(paths: list[Path], options: ReadOptions) -> Grammar:
         is_workbook = path.suffix.lower() in spreadsheets.SUFFIXES
         tables = _sheets(path) if is_workbook else {str(path): list(read_rows(path))}
         lines = [] if is_workbook else read_text(path).split("\n")
+        headed = {file for file, rows in tables.items() if _has_header(rows, file, options)}
         for file, rows in tables.items():
-            if rows:
+            if headed and file not in headed:
+                notes.append(f"{file}: not read, as this sheet has no heading for phrases")
+            elif rows:
                 layout = _layout(rows, file, options)
                 entries += _entries(rows, layout, file, lines)
                 notes += _described(rows, layout, file)
@@ -56,6 +59,13 @@ def _sheets(path: Path) -> dict[str, list[Row]]:
     """Where there are several, a sheet is named like a file in a folder."""
     sheets = spreadsheets.read_sheets(path)
     return {str(path / name if len(sheets) > 1 else path): rows for name, rows in sheets.items()}
+
+
+def _has_header(rows: list[Row], file: str, options: ReadOptions) -> bool:
+    if not options.columns:
+        return table_layout.from_header(rows, file) is not None
+    top = {cell.casefold() for _, cells in rows[: MAX_TITLE_ROWS + 1] for cell in cells}
+    return any(name.casefold() in top for _, name in options.columns if not name.isdecimal())
 
 
 def _layout(rows: list[Row], file: str, options: ReadOptions) -> Layout:

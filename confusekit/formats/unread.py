@@ -22,7 +22,7 @@ UNREAD = (
     Unread(
         "an MRCP message",
         (".msg", ".mrcp", ".txt"),
-        (r"\A\s*(MRCP/\d|[A-Z-]+ \d+ MRCP/\d)", r"(?i)content-type"),
+        (r"(?m)^([A-Z-]+ \d+ ([A-Z-]+ )?)?MRCP/\d", r"(?i)content-type"),
         "save the grammar in its body as a file of its own",
     ),
     Unread(

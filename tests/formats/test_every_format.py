@@ -1,15 +1,23 @@
 """What every reader must do. A format's sample is the folder `samples/NAME`."""
 
+import os
+import random
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
-from confusekit import grammar_from_text, load_grammar, match_sentence, sample_sentences
+from confusekit import InputError, grammar_from_text, load_grammar, match_sentence, sample_sentences
 from confusekit.formats.registry import FORMATS
 from confusekit.grammar.tree import Text, nodes_under
 
 SAMPLES = Path(__file__).parent / "samples"
+MUTATIONS = int(os.environ.get("CONFUSEKIT_MUTATIONS", "25"))
+SIGNS = [
+    *(bytes([sign]) for sign in b"()[]{}<>|;:,=*$@#&-\"'\\/\n\t\0\xff"),
+    *(b"null", b"[]", b"{}", b'""', b"0", b"-1", b"9" * 30, b'"\\u0000"', "\u00b2".encode()),
+]
 
 
 @pytest.fixture(params=FORMATS, ids=lambda known: known.name)
@@ -76,3 +84,27 @@ def test_text_in_memory_is_read_like_its_file(sample):
     path.unlink()
     assert outline(grammar_from_text(text, name=path)) == expected
     assert grammar_from_text(text, sample.name).commands
+
+
+def mutated(data, generator):
+    """One slip: a stretch dropped or repeated, or a token replaced by a sign or another token."""
+    tokens = re.findall(rb'"[^"\n]*"|\w+|\s+|.', data, re.S)
+    at = generator.randrange(len(tokens))
+    stretch = tokens[at : at + generator.choice([1, 1, 1, 2, 5, 20, 1000])]
+    others = [[], stretch * 2, [generator.choice(SIGNS)], [generator.choice(tokens)]]
+    return b"".join(tokens[:at] + generator.choice(others) + tokens[at + len(stretch) :])
+
+
+def test_a_damaged_file_is_read_or_refused_with_its_place(sample):
+    generator, refused = random.Random(sample.name), 0
+    for _ in range(MUTATIONS):
+        path = generator.choice(files_of(sample))
+        whole = path.read_bytes()
+        path.write_bytes(damaged := mutated(whole or b" ", generator))
+        try:
+            load_grammar(sample, input_format=generator.choice([None, sample.name]))
+        except InputError as error:
+            refused += 1
+            assert error.position, (error, damaged)
+        path.write_bytes(whole)
+    assert refused < MUTATIONS

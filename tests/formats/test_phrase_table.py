@@ -1,5 +1,6 @@
 import contextlib
 import random
+import zipfile
 
 import pytest
 
@@ -7,8 +8,10 @@ from confusekit.errors import InputError
 from confusekit.formats.loading import load_grammar
 
 
-def entries(path):
-    return [(command.body.text, command.intent) for command in load_grammar(path).commands]
+def entries(path, **options):
+    return [
+        (command.body.text, command.intent) for command in load_grammar(path, **options).commands
+    ]
 
 
 @pytest.mark.parametrize(
@@ -61,6 +64,8 @@ def test_columns_that_are_passed_over_are_noted(write):
         ("My list\nyes,ok\nno,not ok\n", "1: this row has one cell, but line 2 has two"),
         ("1,yes\n2,no\n", "1: the first column may hold phrases or row numbers"),
         ("phrase\nyes, please\n", "2: this row has more cells than the header"),
+        ("Open,lift it\nClose,left it\n", "1: either column may hold the phrases"),
+        ("command,example\nfan on,when it is hot\n", "1: the phrases may be under 'command' or"),
         ("phrase,intent\n,ok\n", "2: this row has no phrase"),
         ("id,intent,note\n1,a,b\n", "1: no column holds phrases"),
         ('phrase,intent\n"yes,ok\n', "2: not valid CSV"),
@@ -69,6 +74,127 @@ def test_columns_that_are_passed_over_are_noted(write):
 def test_an_ambiguous_table_is_refused(write, content, message):
     with pytest.raises(InputError, match=rf"t\.csv:{message}"):
         load_grammar(write("t.csv", content))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "intent,phrase,phrase,phrase\nup,raise,lift it,higher\ndown,lower,,\n",
+        "Intent,Utterance 1,Utterance 2,Utterance 3\nup,raise,lift it,higher\ndown,lower\n",
+        'phrase,Other synonyms,intent\nraise,"lift it; higher",up\nlower,,down\n',
+        'intent,phrases\nup,"raise\nlift it\nhigher"\ndown,lower\n',
+    ],
+)
+def test_every_column_of_phrases_is_read(write, content):
+    commands = load_grammar(write("t.csv", content)).commands
+    said = [("raise", "up"), ("lift it", "up"), ("higher", "up"), ("lower", "down")]
+    assert [(command.body.text, command.intent) for command in commands] == said
+    for command in commands:
+        _, line, column = command.body.position
+        assert content.split("\n")[line - 1][column - 1 :].startswith(command.body.text)
+
+
+def test_a_category_is_no_intent(write):
+    path = write("t.csv", "Command,Category\nfan on,Air\nfan off,Air\n")
+    assert entries(path) == [("fan on", "fan on"), ("fan off", "fan off")]
+
+
+@pytest.mark.parametrize(
+    "content", ["phrase\tintent\nlift it\tup\n", "phrase,intent\nlift it,up\n", "lift it\tup\n"]
+)
+def test_a_table_saved_as_text(write, content):
+    assert entries(write("t.txt", content.encode("utf-16"))) == [("lift it", "up")]
+
+
+@pytest.mark.parametrize(
+    ("top", "columns"),
+    [
+        ("Liste\nNr,Zweck,Satz\n", ["phrase=satz", "intent=Zweck"]),
+        ("Nr,Zweck,Satz\n", ["phrase=Satz", "intent=2"]),
+        ("id,intent,words\n", ["phrase=3", "intent=2"]),
+        ("", ["phrase=3", "intent=2"]),
+    ],
+)
+def test_columns_can_be_named(write, top, columns):
+    assert entries(write("t.csv", f"{top}1,up,lift it\n"), columns=columns) == [("lift it", "up")]
+
+
+@pytest.mark.parametrize(
+    ("column", "message"),
+    [
+        ("phrase=Sats", "did you mean 'satz'"),
+        ("phrase=3", "from 1 to 2"),
+        ("intent=1", "needs a phrase"),
+        ("frase=1", "did you mean 'phrase'"),
+    ],
+)
+def test_a_wrong_column_is_refused(write, column, message):
+    with pytest.raises(InputError, match=message):
+        load_grammar(write("t.csv", "Satz,Zweck\na,b\n"), columns=[column])
+
+
+def workbook(write, sheets, after_data=""):
+    """The least that is an .xlsx file. A sheet maps cell names to text or numbers."""
+    rel = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    with zipfile.ZipFile(path := write("t.xlsx", b""), "w") as book:
+        names = "".join(f'<sheet name="{n}" sheetId="1" r:id="{n}"/>' for n in sheets)
+        book.writestr(
+            "xl/workbook.xml", f'<workbook xmlns:r="{rel}"><sheets>{names}</sheets></workbook>'
+        )
+        link = '<Relationship Id="{0}" Type="' + rel + '/{1}" Target="{2}"/>'
+        top = link.format("w", "officeDocument", "xl/workbook.xml")
+        book.writestr("_rels/.rels", f"<Relationships>{top}</Relationships>")
+        links = "".join(link.format(n, "worksheet", f"worksheets/{n}.xml") for n in sheets)
+        book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>")
+        for name, cells in sheets.items():
+            data = "".join(
+                f'<c r="{at}" t="{"str" if isinstance(value, str) else "n"}"><v>{value}</v></c>'
+                for at, value in cells.items()
+            )
+            content = f"<worksheet><sheetData><row>{data}</row></sheetData>{after_data}</worksheet>"
+            book.writestr(f"xl/worksheets/{name}.xml", content)
+    return path
+
+
+def test_a_workbook_with_merged_intents_and_numbers(write):
+    cells = {"B2": "Intent", "C2": "Phrase", "B3": "help", "C3": "emergency", "C4": 112}
+    path = workbook(
+        write, {"One": cells, "Empty": {}}, '<mergeCells><mergeCell ref="B3:B4"/></mergeCells>'
+    )
+    assert entries(path) == [("emergency", "help"), ("112", "help")]
+    assert load_grammar(path).commands[1].position == ("t.xlsx", 4, 3)
+
+
+def test_every_sheet_is_read(write):
+    grammar = load_grammar(workbook(write, {"Fan": {"A1": "fan on"}, "Lamp": {"A2": "lamp on"}}))
+    assert [str(c.position) for c in grammar.commands] == ["t.xlsx/Fan:1", "t.xlsx/Lamp:2"]
+
+
+def test_a_sheet_of_remarks_beside_headed_ones_is_named(write):
+    sheets = {"About": {"A1": "Draft", "C2": "v2"}, "Fan": {"A1": "phrase", "A2": "fan on"}}
+    grammar = load_grammar(workbook(write, sheets))
+    assert [command.intent for command in grammar.commands] == ["fan on"]
+    assert grammar.notes[0].startswith("t.xlsx/About: not read")
+
+
+def test_an_opendocument_table(write):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = "".join(
+        f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>"
+        for row in (("phrase", "intent"), ("lift it", "up"))
+    )
+    with zipfile.ZipFile(path := write("t.ods", b""), "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="One">{rows}</table:table>')
+    assert entries(path) == [("lift it", "up")]
+
+
+def test_a_broken_or_huge_workbook_is_refused(write):
+    with pytest.raises(InputError, match="spans more than"):
+        load_grammar(workbook(write, {"One": {"A1": "a", "ZZ99999": "b"}}))
+    with pytest.raises(InputError, match=r"t\.xlsx: cannot be read as a spreadsheet"):
+        load_grammar(write("t.xlsx", "phrase,intent\n"))
 
 
 def test_random_tables_are_read_or_refused(write):

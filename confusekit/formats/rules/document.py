@@ -73,6 +73,10 @@ class Document:
         if is_public:
             self.public[name] = self.rules[name]
 
+    def unreferenced(self) -> dict[str, Rule]:
+        used = {reference.name for reference in self.references}
+        return {name: rule for name, rule in self.rules.items() if name not in used}
+
     def special(self, name: str, position: Position) -> Expression | None:
         if self.format == GSL:
             return None

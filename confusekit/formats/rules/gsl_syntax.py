@@ -38,7 +38,7 @@ def claims(path: Path, text: str) -> bool:
 
 
 def is_gsl(text: str) -> bool:
-    return bool(re.match(r"(\.?[A-Z][\w.-]*(:public)?\s*)?[\[(]", text)) and "|" not in text
+    return bool(re.match(r"\.[A-Z]|([A-Z][\w.-]*(:public)?\s*)?[\[(]", text)) and "|" not in text
 
 
 def parse(path: Path, keywords: str) -> Document:
@@ -59,9 +59,7 @@ def parse_text(text: str, path: Path) -> Document:
         is_public = name.startswith(".") or ":public" in head.children
         position = notation.position_of(name, document)
         document.define(str(name), is_public, _item(item, document)[0], position)
-    if not document.public:
-        used = {reference.name for reference in document.references}
-        document.public = {name: r for name, r in document.rules.items() if name not in used}
+    document.public = document.public or document.unreferenced()
     return document
 
 

@@ -218,7 +218,7 @@ class Interpreter:
         return node
 
     def _choice(self, node: Choice, scope: Scope) -> Expression:
-        if any(item not in self._avoids_tags for item in node.items):
+        if any(item in self.flow.tagged and item not in self._avoids_tags for item in node.items):
             scope = scope.counting(Words.ALL)  # Beside tagged ones, an alternative is its words.
         elif scope.words is Words.NONE and self._filler.lists_numbers(node):
             scope = scope.counting(Words.ALL)  # The tag in "<number> {amount}" names a role.

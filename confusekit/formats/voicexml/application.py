@@ -19,7 +19,6 @@ from confusekit.formats.rules.linking import Linker, is_dtmf, locate
 from confusekit.formats.rules.meaning import without_meaning
 from confusekit.formats.rules.reading import (
     RuleReader,
-    active_rules,
     listed_notes,
     looks_english,
     rule_commands,
@@ -55,6 +54,7 @@ class Application:
         self, page_files: list[Path], grammar_files: list[Path], options: ReadOptions
     ) -> None:
         self._options, self.linker = options, Linker()
+        self._supplied = set(options.slots(options.language_or(None)))
         self._listings: dict[str, list[str]] = defaultdict(list)
         self._pages = self._with_roots(page_files)
         self._entries = [entry for page in self._pages for entry in self._entries_of(page)]
@@ -123,7 +123,8 @@ class Application:
             new = partial(_Entry, page, element, states=states)
             inner = [element] if kind == "grammar" else []
             inner += children(element, "grammar") if kind in ("choice", "link") else []
-            found = list(filter(None, (grammars.read_grammar(g, page, self.linker) for g in inner)))
+            read = (grammars.read_grammar(g, page, self.linker, self._supplied) for g in inner)
+            found = list(filter(None, read))
             if kind == "field" and (built_in := self._type_of(element, page)):
                 found.append(built_in)
             for grammar in found:
@@ -139,7 +140,7 @@ class Application:
         parts = used_by_others(others, self.linker)
         for document in others:
             if document not in parts:
-                file, rules = str(document.path), active_rules(document)
+                file, rules = str(document.path), grammars.entry_rules(document)
                 self._listings["named by no page, so each is checked alone"].append(file)
                 yield _Entry(
                     self._pages[0], None, document.setting("language"), [file], rules, document

@@ -1,12 +1,13 @@
 """Reads a page's `<grammar>` elements, inline or external, in the notations that platforms take."""
 
 import re
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from confusekit.errors import InputError, Position
-from confusekit.files.project import referenced_file
+from confusekit.files.project import is_file, referenced_file
 from confusekit.files.text import read_keywords, read_text
 from confusekit.formats.rules import document as build
 from confusekit.formats.rules import gsl_syntax, jsgf_syntax, srgs_abnf, srgs_xml
@@ -33,8 +34,10 @@ def is_served(path: str) -> bool:
     return path.startswith("/") or bool(_PROGRAM.search(path))
 
 
-def read_grammar(element: Any, page: Page, linker: Linker) -> PageGrammar | None:
-    """`None` if it has nothing to say."""
+def read_grammar(
+    element: Any, page: Page, linker: Linker, supplied: Collection[str]
+) -> PageGrammar | None:
+    """`None` if it has nothing to say. `--slots` has the names `supplied`."""
     position, language = page.file.position(element), language_of(element)
     source, media_type = element.get("src", "").strip(), element.get("type", "").lower()
     is_setting = source.startswith(("builtin:dtmf", "property:"))
@@ -47,6 +50,11 @@ def read_grammar(element: Any, page: Page, linker: Linker) -> PageGrammar | None
         return stand_in(f"srcexpr={computed}", name, position, language, linker)
     if source and (not is_local or is_served(uri)):
         return stand_in(uri, rule_name, position, language, linker)
+    if source and not is_file(page.file.path.parent / uri):
+        if (name := rule_name or Path(uri).stem) in supplied:
+            return stand_in(uri, name, position, language, linker)
+        cause = f"there is no file {uri}; add it, or give its phrases as {name!r} in --slots"
+        raise InputError(cause, position)
     if source:
         parse = partial(parse_file, media_type=media_type)
         document = linker.add_file(referenced_file(uri, position), parse)
@@ -63,7 +71,7 @@ def read_grammar(element: Any, page: Page, linker: Linker) -> PageGrammar | None
         return None
     if not source and page.base:
         document.declared.setdefault("base", Text(page.base, position))
-    rules = _entry_rules(document, rule_name, position)
+    rules = _named_rules(document, rule_name, position)
     return PageGrammar(rules, document.setting("language") or language, document)
 
 
@@ -84,13 +92,18 @@ def parse_file(path: Path, media_type: str = "") -> Document:
     return _parse_text(read_text(path), media_type, Position(str(path), 1))
 
 
-def _entry_rules(document: Document, name: str, position: Position) -> list[Rule]:
+def _named_rules(document: Document, name: str, position: Position) -> list[Rule]:
     if name:
         user = Document(Path(position.file), document.format)
         return [rule_in(document, Reference(name, position), user)]
+    return entry_rules(document)
+
+
+def entry_rules(document: Document) -> list[Rule]:
+    """Some platforms need no rule to be public."""
     if "root" in document.declared:
-        return [root_of(document, position)]
-    return list(document.rules.values()) if len(document.rules) == 1 else active_rules(document)
+        return [root_of(document, None)]
+    return list((document.public or document.unreferenced()).values()) or active_rules(document)
 
 
 def _parse_text(text: str, media_type: str, start: Position) -> Document:
