@@ -23,9 +23,10 @@ def read_sheets(path: Path) -> dict[str, list[tuple[int, list[str]]]]:
         _require_small(Archive(path, data), position)
     try:
         has_merges = path.suffix.lower() != ".ods"  # The library cannot read those.
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=has_merges)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {
-            name: _rows(book.get_sheet_by_name(name), has_merges) for name in book.sheet_names
+            name: _rows(book.get_sheet_by_name(name, load_merged_cells=has_merges), has_merges)
+            for name in book.sheet_names
         }
     except (KeyboardInterrupt, SystemExit):
         raise

@@ -55,7 +55,8 @@ def read_bytes(path: Path) -> bytes:
 
 def read_keywords(path: Path) -> str:
     """The file's ASCII, which survives every encoding: enough to tell its format and encoding."""
-    return read_bytes(path).replace(b"\0", b"").decode("ascii", "ignore")
+    text = read_bytes(path).replace(b"\0", b"").decode("ascii", "ignore")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path, encoding: str = "utf-8", errors: str = "strict") -> str:

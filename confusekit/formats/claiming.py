@@ -81,7 +81,11 @@ class Claims:
             found = dict.fromkeys(files, self._only)
         if not found:
             kind = f"the format {self._only.name}" if self._only else "a known format"
-            raise InputError(f"this folder holds no grammar in {kind}", Position(str(folder)))
+            zips = [str(path) for path in files_under(folder) if path.suffix.lower() == ".zip"]
+            advice = f"; to read a zip, name it: {zips[0]}" if zips else ""
+            raise InputError(
+                f"this folder holds no grammar in {kind}{advice}", Position(str(folder))
+            )
         self.passed_over += [path for path in files if path not in found]
         for path, fit in found.items():
             self._take(fit, [path])

@@ -16,10 +16,12 @@ from confusekit.lexicon.words import split_words
 
 KEYS = ("language", "lexicons", "pronunciations", "rules", "slots", "intents", "states")
 _INTENTS_KEY = re.compile(r"""(^|[{,]\s*)["']?intents["']?\s*:""", re.MULTILINE)
+# A word list may have the key too.
+_JSON_INTENTS = re.compile(r"""intents["']?\s*:\s*(\[\s*)?\{""")
 
 
 def claims(path: Path, text: str) -> bool:
-    return bool(_INTENTS_KEY.search(text))
+    return bool((_JSON_INTENTS if path.suffix.lower() == ".json" else _INTENTS_KEY).search(text))
 
 
 def resembles(path: Path, text: str) -> bool:

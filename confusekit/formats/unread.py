@@ -16,6 +16,8 @@ class Unread(NamedTuple):
     # All must be found in the file.
     marks: tuple[str, ...]
     way_round: str = _AS_TABLE
+    # It often lies beside the file that it was made from, so a folder may hold it.
+    is_compiled: bool = False
 
 
 UNREAD = (
@@ -40,7 +42,7 @@ UNREAD = (
     Unread(
         "a Jovo model",
         (".json",),
-        (r'"invocation"\s*:', r'"phrases"\s*:'),
+        (r'"invocation"\s*:', r'"phrases"\s*:', r'"intents"\s*:\s*(\[\s*)?\{'),
         "give the Alexa or Dialogflow model that `jovo build` writes",
     ),
     Unread("a LUIS application", (".json",), ('"luis_schema_version"',)),
@@ -68,6 +70,21 @@ UNREAD = (
         ('"workspace"', '"actions"', '"intents"', '"examples"'),
     ),
     Unread("a Wit.ai export", (".json",), (r'"zip-command"',)),
+    Unread(
+        "a Dialogflow CX agent in binary form",
+        (".blob",),
+        ("Default Start Flow",),
+        "export the agent as a JSON package",
+    ),
+    Unread(
+        "a Lex bot in CloudFormation",
+        (".yaml", ".yml", ".json"),
+        (r"""Type"?:\s*["']?AWS::Lex::Bot\b""", "SampleUtterances"),
+        "export the bot from the Lex console",
+    ),
+    Unread(
+        "a compiled Rhino context", (".rhn",), (), "export the context as YAML", is_compiled=True
+    ),
     Unread("a Julius grammar", (".voca",), (r"(?m)^%",), _AS_SRGS),
     Unread("a BNF+ grammar", (".bnf",), (r"\A\s*#BNF\+",), _AS_SRGS),
     Unread("an HTK word network", (".slf", ".net"), (r"(?m)^N=\d+\s+L=\d+",), _AS_SRGS),
@@ -76,9 +93,12 @@ UNREAD = (
         (".fsg",),
         (r"(?m)^FSG_BEGIN",),
         "give the JSGF that it was made from",
+        is_compiled=True,
     ),
 )
-SUFFIXES = frozenset(suffix for known in UNREAD for suffix in known.suffixes)
+SUFFIXES = frozenset(
+    suffix for known in UNREAD if not known.is_compiled for suffix in known.suffixes
+)
 
 
 def refuse_unread(path: Path, text: str) -> None:

@@ -14,9 +14,18 @@ from confusekit.grammar.tree import Text, nodes_under
 
 SAMPLES = Path(__file__).parent / "samples"
 MUTATIONS = int(os.environ.get("CONFUSEKIT_MUTATIONS", "25"))
-SIGNS = [
-    *(bytes([sign]) for sign in b"()[]{}<>|;:,=*$@#&-\"'\\/\n\t\0\xff"),
-    *(b"null", b"[]", b"{}", b'""', b"0", b"-1", b"9" * 30, b'"\\u0000"', "\u00b2".encode()),
+SIGNS = [bytes([sign]) for sign in b"()[]{}<>|;:,=*$@#&-\"'\\/\n\t\0\xff"]
+VALUES = [
+    b"null",
+    b"[]",
+    b"{}",
+    b"[[1]]",
+    b'""',
+    b'"{"',
+    b"-1",
+    b"9" * 30,
+    b'"\\u0000"',
+    "²".encode(),
 ]
 
 
@@ -68,11 +77,12 @@ def test_a_zip_is_read_like_its_folder(sample):
     assert any(c.position.file.startswith(f"export.zip/{sample}/") for c in grammar.commands)
 
 
-def test_windows_files_are_read_alike(sample):
+@pytest.mark.parametrize("line_end", [b"\r\n", b"\r"])
+def test_a_byte_order_mark_and_other_line_ends_change_nothing(sample, line_end):
     expected = outline(load_grammar(sample))
     for path in files_of(sample):
         if b"\0" not in (data := path.read_bytes()):
-            path.write_bytes(b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n"))
+            path.write_bytes(b"\xef\xbb\xbf" + data.replace(b"\n", line_end))
     assert outline(load_grammar(sample)) == expected
 
 
@@ -87,8 +97,14 @@ def test_text_in_memory_is_read_like_its_file(sample):
 
 
 def mutated(data, generator):
-    """One slip: a stretch dropped or repeated, or a token replaced by a sign or another token."""
-    tokens = re.findall(rb'"[^"\n]*"|\w+|\s+|.', data, re.S)
+    """One slip: a value of another shape, or a stretch dropped, repeated or replaced."""
+    tokens = re.findall(rb'"[^"\n]*":?|\w+|\s+|.', data, re.S)
+    values = [at for at, token in enumerate(tokens) if re.fullmatch(rb'".*"|\w+', token)]
+    # These mostly keep the syntax whole, and so reach past the parser.
+    if values and generator.random() < 0.5:
+        at = generator.choice(values)
+        tokens[at] = generator.choice([*VALUES, tokens[generator.choice(values)]])
+        return b"".join(tokens)
     at = generator.randrange(len(tokens))
     stretch = tokens[at : at + generator.choice([1, 1, 1, 2, 5, 20, 1000])]
     others = [[], stretch * 2, [generator.choice(SIGNS)], [generator.choice(tokens)]]

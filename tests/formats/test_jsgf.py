@@ -49,6 +49,14 @@ def test_special_rules_quotes_comments_and_weight_zero(write):
     assert sentences(write("a.jsgf", text(rules))) == {"new york", "public"}
 
 
+@pytest.mark.parametrize(
+    ("rules", "sign"), [("<a = up;\npublic <r> = <a>;", ">"), ("public <r> = up {a;", "}")]
+)
+def test_a_missing_sign_is_named(write, rules, sign):
+    with pytest.raises(InputError, match=f"'{sign}' is missing"):
+        load_grammar(write("a.gram", text(rules)))
+
+
 def test_a_tag_is_repeated_with_its_word_and_may_hold_a_brace(write):
     grammar = load_grammar(write("a.gram", text(r"public <r> = go {a\}}+;")))
     assert match_sentence(grammar, "go go")[0].interpretation.slots == (("value", "a} a}"),)

@@ -67,11 +67,15 @@ def test_a_grammar_beside_another_is_read(write, name, content):
 def test_other_files_are_passed_over_and_secrets_stay_shut(write):
     write("app/a.yaml", NATIVE)
     write("app/compose.yaml", "version: 3\ncontents:\n  - a\nevents:\n  - b\n")
+    write("app/dict.json", '{"intents": ["a"], "invocation": ["b"], "phrases": ["c"]}')
+    write("app/a.rhn", b"\0")
     write("app/usage.csv", "phrase,count\nbegin,3\n")
     write("app/secrets.yaml", "intents:\n  password: [swordfish]\n")
     grammar = load_grammar("app")
     assert [command.intent for command in grammar.commands] == ["go"]
-    assert grammar.notes == ("not read as grammars: app/compose.yaml, app/usage.csv",)
+    assert grammar.notes == (
+        "not read as grammars: app/compose.yaml, app/dict.json, app/usage.csv",
+    )
 
 
 def test_a_grammar_saved_as_txt_is_no_phrase_list(write):
