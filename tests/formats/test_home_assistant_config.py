@@ -193,6 +193,16 @@ def test_what_a_trigger_means(write):
     assert not first.meets(second)
 
 
+def test_words_that_an_automation_looks_for_are_meant(write):
+    text = automation("Pond", "(turn|switch) the pump (on|off) now")
+    grammar = load_grammar(
+        write("a.yaml", text + "actions: [{if: \"{{ 'on' in trigger.sentence }}\"}]")
+    )
+    assert taken(grammar, "turn the pump on now") == taken(grammar, "switch the pump on now")
+    assert taken(grammar, "turn the pump on now") == ["Pond(says=on)"]
+    assert taken(grammar, "turn the pump off now") == ["Pond"]
+
+
 def test_a_blueprint_takes_its_sentences_from_its_users(home, write):
     inputs = "{words: {input: {say: {default: [make tea]}}}}"
     body = "triggers: [{trigger: conversation, command: !input say}]"
@@ -257,6 +267,7 @@ def test_secrets_are_never_opened(home, write, monkeypatch):
     ("name", "text", "message"),
     [
         (MAIN, "\nautomation: !include no.yaml", r"configuration\.yaml:2: .*no\.yaml is missing"),
+        ("config/custom_sentences/en/a.yaml", "\nintent: {A: {}}", ":2: .* mean 'intents'"),
         (MAIN, "automation: !include ../../x.yaml", "outside the project"),
         (MAIN, "automation:\n- trigger: [{platform: conversation}]", ":2: 'command' is missing"),
         (MAIN, f"automation:\n- trigger: {trigger('go (on')}", ":2: unbalanced"),

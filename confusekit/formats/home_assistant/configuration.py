@@ -12,6 +12,8 @@ from confusekit.formats.home_assistant.includes import Includes
 from confusekit.formats.home_assistant.layout import is_private
 
 HAS_TRIGGER = re.compile(r"""\b(trigger|platform)["']?\s*:\s*["']?conversation["']?\s*[\s,}]""")
+_EXPRESSION = re.compile(r"\{[{%][^{}]*")
+_QUOTED = re.compile(r"""(['"])([^'"]*)\1""")
 _TRIGGER_KEYS = ("triggers", "trigger")
 # A mapping with one of these is an automation or a script.
 _STARTS = (*_TRIGGER_KEYS, "use_blueprint", "sequence")
@@ -26,12 +28,16 @@ class Trigger(NamedTuple):
     is_awaited: bool
     # In a blueprint that no automation uses, or a file that nothing includes.
     is_idle: bool
+    # What the automation looks for in the sentence, as in `{{ 'on' in trigger.sentence }}`.
+    tested: tuple[str, ...]
 
 
 class _Within(NamedTuple):
     """What the nodes above a node say about it."""
 
     automation: str = ""
+    # The automation as written, or its blueprint.
+    source: Node | None = None
     # A blueprint's inputs.
     inputs: Mapping[str, Node] | None = None
     is_awaited: bool = False
@@ -107,7 +113,7 @@ class Configuration:
                 self._trigger(node, within)
             return
         if not within.automation and not fields.keys().isdisjoint(_STARTS):
-            within = within._replace(automation=self._name(node))
+            within = within._replace(automation=self._name(node), source=node)
         if "use_blueprint" in fields and within.inputs is None:
             self._blueprint(fields["use_blueprint"], within)
             return
@@ -162,7 +168,7 @@ class Configuration:
         root = self.files.load(path, skim=True)
         given = self.files.resolve(use.mapping().get("input", Node("", use.position)))
         inputs = _defaults(_fields(root).get("blueprint")) | given.mapping()
-        self._walk(root, within._replace(inputs=inputs))
+        self._walk(root, within._replace(inputs=inputs, source=root))
         # Triggers may also be an input of a blueprint that has no sentences of its own.
         self._walk(given, within._replace(needs_files=False))
 
@@ -170,13 +176,14 @@ class Configuration:
         label = node.mapping().get("id")
         named = self._resolve(label, within).text() if label else ""
         automation = within.automation or self._name(node)
+        tested = tuple(sorted(set(_tested_words(within.source or node))))
         for sentence in self._texts(node.require("command"), within._replace(needs_files=True)):
             # A backup repeats the sentences in use; so does each user of a blueprint's default.
             if sentence.position in self._taken or (self._is_idle and self._is_copy(sentence)):
                 continue
             self._taken.add(sentence.position)
             self.triggers.append(
-                Trigger(sentence, automation, named, within.is_awaited, self._is_idle)
+                Trigger(sentence, automation, named, within.is_awaited, self._is_idle, tested)
             )
 
     def _is_copy(self, sentence: Node) -> bool:
@@ -195,6 +202,16 @@ class Configuration:
 
 def _fields(node: Node | None) -> dict[str, Node]:
     return node.value if node and isinstance(node.value, dict) else {}
+
+
+def _tested_words(node: Node) -> Iterator[str]:
+    if not isinstance(node.value, str):
+        for item in node.value if isinstance(node.value, list) else node.value.values():
+            yield from _tested_words(item)
+    elif "trigger.sentence" in node.value:
+        for expression in _EXPRESSION.findall(node.value):
+            if "trigger.sentence" in expression:
+                yield from (words for _, words in _QUOTED.findall(expression))
 
 
 def _is_false(node: Node) -> bool:

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
 from confusekit.errors import InputError, Position
-from confusekit.files.nodes import Node, read_nodes
+from confusekit.files.nodes import Node, read_nodes, unknown
 from confusekit.files.project import is_folder
 from confusekit.files.text import read_keywords
 from confusekit.formats.home_assistant import layout
@@ -62,6 +63,10 @@ def claims(path: Path, text: str) -> bool:
         return True
     # Files of a folder share their lists and rules, so some hold nothing else.
     return bool(_SHARED.search(text) and not _INTENTS.search(text))
+
+
+def resembles(path: Path, text: str) -> bool:
+    return layout.is_yaml(path) and layout.custom_folder(path) is not None
 
 
 def _is_configuration(path: Path, text: str) -> bool:
@@ -121,6 +126,7 @@ def read(paths: list[Path], options: ReadOptions) -> Grammar:
             for block in _full_blocks(root):
                 reader.add(place.intent, block, priority, combination)
         else:
+            _refuse_mistyped_intents(root)
             reader.note_unknown_keys(root, _KEYS)
             for intent, block in blocks_of(root):
                 reader.add(intent, block, priority)
@@ -180,6 +186,13 @@ def _definitions(files: list[_File], trees: dict[str, layout.Tree], code: str) -
     paths = [file.path for file in files]
     is_custom = any(map(layout.custom_folder, paths))
     return Definitions(roots, spare_definitions(paths, code), adds_to_spares=is_custom)
+
+
+def _refuse_mistyped_intents(root: Node) -> None:
+    """Home Assistant would pass over all the file's sentences."""
+    for key, node in root.mapping().items() if "intents" not in root.mapping() else ():
+        if get_close_matches(key.lower(), ["intents"], cutoff=0.8):
+            raise InputError(unknown("key", key, ["intents"]), node.key_position)
 
 
 def _full_blocks(root: Node) -> list[Node]:
