@@ -42,16 +42,16 @@ def read(paths: list[Path], options: ReadOptions) -> Grammar:
 def phrase_list(rows: Iterable[Entry], options: ReadOptions) -> Grammar:
     """From phrase, intent and position. A phrase without an intent means itself."""
     own_intents: dict[tuple[str, ...], str] = {}
-    commands = []
+    commands, language = [], options.language_or(None)
     for phrase, intent, position in rows:
-        text, words = " ".join(phrase.split()), split_words(phrase)
+        text, words = " ".join(phrase.split()), split_words(phrase, language)
         if not words:
             raise InputError(f"{text!r} has nothing to pronounce", position)
         meaning = intent or own_intents.setdefault(words, text)
         commands.append(Command(meaning, Text(text, position), position))
     return Grammar(
         tuple(commands),
-        options.language_or(None),
+        language,
         "phrase list",
         meaning="the phrase itself" if own_intents else "the intent beside the phrase",
         is_phrase_list=True,

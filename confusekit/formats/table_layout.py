@@ -153,7 +153,8 @@ def _under_header(rows: list[Row], index: int, file: str) -> Layout | None:
     # A column of names such as `lights_on` is not spoken.
     named = [c for c in likely if any(_intent_signs(_cells(below, c))[:2])]
     phrases = sure or [column for column in likely if column not in named] or likely[:1]
-    intents = [column for column in (*headed(_INTENT_HEADINGS), *named) if column not in phrases]
+    identifiers = [column for column in named if _intent_signs(_cells(below, column))[0]]
+    intents = [c for c in (*headed(_INTENT_HEADINGS), *identifiers) if c not in phrases]
     if not sure and len({names[column] for column in phrases}) > 1:
         either = " or ".join(repr(cells[column]) for column in sorted(phrases))
         raise InputError(f"the phrases may be under {either}; {_ADVICE}", position)

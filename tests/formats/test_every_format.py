@@ -53,6 +53,10 @@ def test_it_is_detected_and_can_be_named(sample):
     assert outline(load_grammar(sample)) == outline(load_grammar(sample, input_format=sample.name))
 
 
+def test_the_docs_name_it(sample, repository):
+    assert f"`{sample.name}`" in (repository / "docs/formats/README.md").read_text("utf-8")
+
+
 def test_its_sentences_match_it(sample):
     grammar = load_grammar(sample)
     sentences = sample_sentences(grammar, 5)

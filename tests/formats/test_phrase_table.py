@@ -94,8 +94,9 @@ def test_every_column_of_phrases_is_read(write, content):
         assert content.split("\n")[line - 1][column - 1 :].startswith(command.body.text)
 
 
-def test_a_category_is_no_intent(write):
-    path = write("t.csv", "Command,Category\nfan on,Air\nfan off,Air\n")
+@pytest.mark.parametrize("header", ["Command,Category", "phrase,keyword"])
+def test_a_category_is_no_intent(write, header):
+    path = write("t.csv", f"{header}\nfan on,Air\nfan off,Air\n")
     assert entries(path) == [("fan on", "fan on"), ("fan off", "fan off")]
 
 

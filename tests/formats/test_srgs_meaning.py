@@ -121,6 +121,7 @@ def test_a_role_names_its_slot(abnf):
         ("public $r = call (tom | tim) {out.do='call'} | stop {out.do='stop'};", ["tom tim"]),
         ("public $r = $who {who} | stop {stop}; $who = tom | tim;", ["tom tim"]),
         ("public $r = [big | pig] (tea {T} | milk {M});", ["big pig"]),
+        ("public $r = ([please] (ring | rings | (sing | the))) (a {A} | b {B});", ["ring sing"]),
         ("public $r = (sure | fine) {Y} | no {N};", []),
     ],
 )

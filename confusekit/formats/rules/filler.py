@@ -1,9 +1,10 @@
 """Tells filler ("[please]", "[the | a]") from optional words that matter ("[small | large]")."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from confusekit.grammar.tree import Choice, Expression, Text, children
+from confusekit.grammar.tree import Choice, Expression, Rule, Text, children, nodes_under
 from confusekit.lexicon.numbers import spell_number
 from confusekit.lexicon.words import split_words
 
@@ -79,6 +80,23 @@ class Filler:
         """Whether several alternatives are each another number, and so are no synonyms."""
         said = (split_words(item.text) for item in node.items if isinstance(item, Text))
         return len({words[0] for words in said if len(words) == 1} & self._numbers) >= _LIST
+
+    def contrasts(self, node: Expression) -> Iterator[tuple[Text, ...]]:
+        """For each choice in the part, its plain alternatives, without filler and plurals."""
+        nested: set[Expression] = set()
+        for choice in nodes_under([node]):
+            if not isinstance(choice, Choice) or choice in nested:
+                continue
+            parts, said = list(choice.items), {}
+            for part in parts:  # Grows, as a choice among choices is one list.
+                if isinstance(part, Choice | Rule) and part not in nested:
+                    nested.add(part)
+                    parts += children(part)
+                elif isinstance(part, Text) and (words := self.content(part.text)):
+                    said[" ".join(words)] = part
+            stems = {text + ending for text in said if len(text) > 2 for ending in _ENDINGS}
+            if len(found := [part for text, part in said.items() if text not in stems]) > 1:
+                yield tuple(found)
 
     def _wording(self, node: Expression) -> Wording:
         if isinstance(node, Text):

@@ -4,7 +4,7 @@ Tags are the meaning. Where a sentence has none, or only tags that name a role, 
 filler aside.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from enum import Enum, auto
 from itertools import pairwise
@@ -73,7 +73,7 @@ class Interpreter:
         )
         # For the report: optional parts taken as filler, and choices that no tag tells apart.
         self.fillers: list[Expression] = []
-        self.synonyms: list[Expression] = []
+        self.synonyms: list[tuple[Text, ...]] = []
         self.counted_words = False
         self._rules: dict[tuple[Rule, Scope], Rule] = {}
         self._originals: set[Rule] = set()
@@ -189,9 +189,9 @@ class Interpreter:
         role = self.flow.assignments[tag][0].value
         return Scope(words, ((("", role),), *scope.renames))
 
-    def _assumed_synonyms(self, node: Sequence) -> list[Expression]:
+    def _assumed_synonyms(self, node: Sequence) -> Iterator[tuple[Text, ...]]:
         """The choices that lose their meaning to a tag which is not plainly about them."""
-        roles, found = self.roles, []
+        roles = self.roles
         spoken = [item for item in node.items if self._filler.about(item).first_words]
         for item, following in pairwise((*node.items, NOTHING)):
             if not roles.is_open_choice(item) or item in roles.synonyms:
@@ -199,8 +199,7 @@ class Interpreter:
             if following in roles.labels or self.flow.destinations.get(item):
                 continue
             if spoken[1:] or (isinstance(following, Tag) and roles.is_named_after(following, item)):
-                found.append(item.body if isinstance(item, Reference) else item)
-        return found
+                yield from self._filler.contrasts(item)
 
     def _or_else(self, node: Expression, default: Tag) -> Expression:
         """The part, with the default on each way through it that leaves the slot empty."""

@@ -70,8 +70,7 @@ class RuleReader:
             for item in d.lexicons
         ]
         interpreters, language = self._interpreters, self._language
-        choices = dict.fromkeys(node for each in interpreters for node in each.synonyms)
-        synonyms = [tuple(_texts([node])) for node in choices]
+        synonyms = dict.fromkeys(group for each in interpreters for group in each.synonyms)
         listings = {
             "not fetched; give their values with --slots": self._not_fetched,
             "read with the words that every platform takes; --slots can give yours": (
