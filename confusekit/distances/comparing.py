@@ -48,7 +48,8 @@ def compare(a: str, b: str, **options: Unpack[ScoringOptions]) -> Comparison:
     scorers = scorers_for(options)
     first = scorers[0]
     homophones = first.are_homophones(a, b)
-    entries = first.pronouncer.entries(list(dict.fromkeys(split_words(a) + split_words(b))))
+    words = [word for text in (a, b) for word in split_words(text, first.pronouncer.language)]
+    entries = first.pronouncer.shown_entries(list(dict.fromkeys(words)))
     return Comparison(
         a,
         b,

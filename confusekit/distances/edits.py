@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from confusekit.distances.lane_kernels import Floats
-from confusekit.distances.lanes import LaneSearch
+from confusekit.distances.lane_matrix import fill_matrix
+from confusekit.distances.lane_search import search_edits
+from confusekit.distances.lanes import Layout
 from confusekit.distances.lattices import (
     SOUND,
     WORD,
@@ -18,6 +20,7 @@ from confusekit.distances.lattices import (
     lattice_matrix,
     lattice_path,
 )
+from confusekit.distances.shortlists import DIGITS, empty_shortlists, entries
 from confusekit.distances.sounds import (
     IMPOSSIBLE,
     Alphabet,
@@ -64,14 +67,15 @@ class EditDistances:
         self.measure, self.workers = measure, workers
         self.alphabet = Alphabet(pronouncer, measure)
         self._word = lru_cache(2**16)(self.alphabet.encode_word)
-        self._lattice = lru_cache(2**14)(self._make_lattice)
+        self.lattice = lru_cache(2**14)(self._make_lattice)
 
-    def distance(self, said: Words, heard: Words) -> float:
-        lattices = self._lattice(said), self._lattice(heard)
-        return lattice_cost(*lattices, self.alphabet.table()) / self.measure.scale
+    def distance(self, said: Ints, heard: Ints) -> float:
+        """Between two results of `lattice`."""
+        substitution, gap = self.alphabet.table()
+        return lattice_cost(said, heard, substitution, gap) / self.measure.scale
 
     def align(self, said: Words, heard: Words) -> list[AlignedPhones]:
-        left, right = self._lattice(said), self._lattice(heard)
+        left, right = self.lattice(said), self.lattice(heard)
         columns = [
             AlignedPhones(
                 None if a is None else self.alphabet.phone(a[SOUND]),
@@ -100,7 +104,7 @@ class EditDistances:
         targets = columns.strings
         if len(columns.rest):
             targets = targets._replace(owners=np.searchsorted(columns.plain, targets.owners))
-        self._lanes(rows.strings, targets).fill(out, self.measure.scale)
+        fill_matrix(rows.strings, targets, self.alphabet.table(), self.measure, out, self.workers)
         if len(columns.rest):
             out, narrow = np.empty((len(said), len(heard)), dtype), out
             out[:, columns.plain] = narrow
@@ -112,23 +116,30 @@ class EditDistances:
     def nearest(
         self, said: Sequence[Words], heard: Sequence[Words], k: int, limit: float
     ) -> tuple[Ints, Floats] | None:
-        """The `k` nearest within `limit`, then -1 and infinity. `None` if lanes do not suit."""
+        """The `k` nearest within `limit` by the mean of both directions, then -1 and infinity.
+
+        `None` if lanes do not suit.
+        """
+        if self.is_small(said, heard):
+            return None
         rows, columns = self._spell_both(said, heard)
         if len(rows.rest) * 2 >= len(said) or len(columns.rest) * 2 >= len(heard):
             return None
-        scale = self.measure.scale
-        costs, owners = np.full((len(said), k), limit * scale + 1e-6), np.full((len(said), k), -1)
-        self._lanes(rows.strings, columns.strings).improve(costs, owners, skip_self=said is heard)
-        distances = np.where(owners < 0, np.inf, costs / scale)
+        lists = empty_shortlists(len(said), k, limit)
+        layout = Layout(rows.strings, columns.strings, self.alphabet.table())
+        search_edits(layout, self.measure, lists, self.workers)
+        owners, distances = entries(lists)
         for row_numbers, column_numbers in (
             (rows.plain, columns.rest),
             (rows.rest, np.arange(len(heard))),
         ):
             parts = -(-len(row_numbers) * len(column_numbers) // 2_000_000)
             for part in np.array_split(row_numbers, parts) if parts else ():
-                more = self._on_lattices(
-                    [said[r] for r in part], [heard[c] for c in column_numbers]
-                )
+                some, rivals = [said[r] for r in part], [heard[c] for c in column_numbers]
+                more = self._on_lattices(some, rivals)
+                if not self.measure.symmetric:
+                    more = (more + self._on_lattices(rivals, some).T) / 2
+                more = more.round(DIGITS)
                 more[(more > limit) | ((part[:, None] == column_numbers) & (said is heard))] = (
                     np.inf
                 )
@@ -143,17 +154,12 @@ class EditDistances:
         return lattice([self._word(word) for word in words], self.measure.divides_by_length)
 
     def _on_lattices(self, said: Sequence[Words], heard: Sequence[Words]) -> Floats:
-        lefts = list(map(self._lattice, said))
+        lefts = list(map(self.lattice, said))
         rights = (
-            None if said is heard and self.measure.symmetric else list(map(self._lattice, heard))
+            None if said is heard and self.measure.symmetric else list(map(self.lattice, heard))
         )
         return (
             lattice_matrix(lefts, rights, self.alphabet.table(), self.workers) / self.measure.scale
-        )
-
-    def _lanes(self, queries: Strings, targets: Strings) -> LaneSearch:
-        return LaneSearch(
-            queries, targets, self.alphabet.table(), self.measure.divides_by_length, self.workers
         )
 
     def _spell_both(

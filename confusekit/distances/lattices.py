@@ -47,9 +47,10 @@ def lattice(words: Sequence[list[list[int]]], by_length: bool) -> Ints:
     return np.array(arcs).reshape(-1, 5)
 
 
-def lattice_cost(left: Ints, right: Ints, costs: CostTable) -> float:
+@kernel
+def lattice_cost(left: Ints, right: Ints, substitution: Ints, gap: Ints) -> float:
     table = np.empty((len(left) + 1, len(right) + 1), np.int64)
-    return _cheapest(left, right, costs.substitution, costs.gap, table)
+    return _cheapest(left, right, substitution, gap, table)
 
 
 def lattice_matrix(

@@ -1,7 +1,8 @@
 """Distances between phrases, whatever the measure."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from confusekit.distances.edits import AlignedPhones, EditDistances
 from confusekit.distances.lane_kernels import Floats
+from confusekit.distances.shortlists import DIGITS
 from confusekit.distances.sounds import Ints
 from confusekit.distances.states import StateDistances
 from confusekit.errors import InputError
@@ -23,10 +25,10 @@ from confusekit.measures.registry import load_measure
 Phrase: TypeAlias = str | Words
 
 _BLOCK_CELLS = 8_000_000
-_MOST_KEPT_IN_LANES = 256
+_LONGEST_SHORTLIST = 256
 _ALL_PAIRS_AT_ONCE = 500
-# Two routes to one distance differ only in the last bits.
-_DIGITS = 9
+_PHRASES_KEPT = 2**16
+_UNITS = 10.0**DIGITS
 
 
 class Pair(NamedTuple):
@@ -47,6 +49,24 @@ class Scorer:
             if isinstance(measure, EditMeasure)
             else StateDistances(pronouncer, measure, workers)
         )
+        self._pair: Callable[[Any, Any], float] = self._directed.distance
+        self._prepared = lru_cache(_PHRASES_KEPT)(self._prepare)
+
+    def _prepare(self, phrase: Phrase) -> object:
+        """A phrase as `_pair` takes it."""
+        words, directed = self._words(phrase), self._directed
+        return directed.lattice(words) if isinstance(directed, EditDistances) else words
+
+    @property
+    def _ranks_homophones_apart(self) -> bool:
+        """Whether homophones might not be the closest pairs by distance alone."""
+        return not (self.measure.symmetric or self._keeps_own_phones)
+
+    @property
+    def _keeps_own_phones(self) -> bool:
+        """Whether the measure's model tells apart phones that the others take for one."""
+        is_warp = isinstance(self._directed, StateDistances)
+        return is_warp and self.pronouncer.for_model is not self.pronouncer
 
     @cached_property
     def edits(self) -> EditDistances:
@@ -64,17 +84,19 @@ class Scorer:
         return Scorer(self.pronouncer, measure, self.workers)
 
     def distance(self, a: Phrase, b: Phrase, directed: bool = False) -> float:
-        said, heard = _words(a), _words(b)
-        there = self._directed.distance(said, heard)
+        measure_pair, said, heard = self._pair, self._prepared(a), self._prepared(b)
+        there = measure_pair(said, heard)
         if not (directed or self.measure.symmetric):
-            there = (there + self._directed.distance(heard, said)) / 2
-        return round(there, _DIGITS)
+            there = (there + measure_pair(heard, said)) / 2
+        # `round` with digits would take a fifth of the call.
+        return round(there * _UNITS) / _UNITS if there < math.inf else there
 
     def align(self, a: Phrase, b: Phrase) -> list[AlignedPhones]:
-        return self.edits.align(_words(a), _words(b))
+        aligner = self._directed if self._keeps_own_phones else self.edits
+        return aligner.align(self._words(a), self._words(b))
 
     def are_homophones(self, a: Phrase, b: Phrase) -> bool:
-        return self.additive.distance(a, b) == 0
+        return (self if self._keeps_own_phones else self.additive).distance(a, b) == 0
 
     def risk(self, a: Phrase, b: Phrase) -> Risk:
         return (
@@ -90,15 +112,15 @@ class Scorer:
         directed: bool = False,
         dtype: DTypeLike = np.float64,
     ) -> NDArray[Any]:
-        said = _all_words(phrases)
-        heard = said if others is None else _all_words(others)
+        said = self._all_words(phrases)
+        heard = said if others is None else self._all_words(others)
         if not said or not heard:
             return np.zeros((len(said), len(heard)), dtype)
         out = self._directed.matrix(said, heard, dtype)
         if not (directed or self.measure.symmetric):
             out += (out if others is None else self._directed.matrix(heard, said, dtype)).T
             out /= 2
-        return out.round(_DIGITS, out) if out.dtype == np.float64 else out
+        return out.round(DIGITS, out) if out.dtype == np.float64 else out
 
     def nearest(
         self,
@@ -108,28 +130,64 @@ class Scorer:
         limit: float = np.inf,
     ) -> tuple[Ints, Floats]:
         """Homophones first, then by distance, then by index. Past `limit` stand -1 and infinity."""
-        said = _all_words(phrases)
-        heard = said if others is None else _all_words(others)
+        said = self._all_words(phrases)
+        heard = said if others is None else self._all_words(others)
         available = len(heard) - (others is None)
         if not 1 <= k <= available:
             raise InputError(f"k is {k}, but a phrase has {max(available, 0)} others to be near to")
-        edits = self._directed
-        if isinstance(edits, EditDistances) and self.measure.symmetric:
-            suits_lanes = k <= _MOST_KEPT_IN_LANES and not edits.is_small(said, heard)
-            if suits_lanes and (found := edits.nearest(said, heard, k, limit)):
-                return found[0], found[1].round(_DIGITS)
+        if not self._ranks_homophones_apart:
+            return self._closest(said, heard, k, limit)
+        found = self._searched(said, heard, k, limit)
+        found = found and self._homophones_first(said, heard, *found, limit)
+        return found or self._nearest_of_all(said, heard, k, limit, homophones_first=True)
+
+    def _closest(
+        self, said: list[Words], heard: list[Words], k: int, limit: float
+    ) -> tuple[Ints, Floats]:
+        found = self._searched(said, heard, k, limit)
+        return found or self._nearest_of_all(said, heard, k, limit, homophones_first=False)
+
+    def _searched(
+        self, said: list[Words], heard: list[Words], k: int, limit: float
+    ) -> tuple[Ints, Floats] | None:
+        return self._directed.nearest(said, heard, k, limit) if k <= _LONGEST_SHORTLIST else None
+
+    def _homophones_first(
+        self, said: list[Words], heard: list[Words], indices: Ints, distances: Floats, limit: float
+    ) -> tuple[Ints, Floats] | None:
+        """`None` if one lies past `limit`, where it may have kept another from the list."""
+        k = indices.shape[1]
+        alike = self.additive._closest(said, heard, k, 0)[0]
+        for row in np.flatnonzero(alike[:, 0] >= 0).tolist():
+            near = dict(zip(indices[row].tolist(), distances[row].tolist(), strict=True))
+            first = {
+                other: near.get(other) or self.distance(said[row], heard[other])
+                for other in alike[row].tolist()
+                if other >= 0
+            }
+            if max(first.values()) > limit:
+                return None
+            merged = [*first.items(), *(item for item in near.items() if item[0] not in first)]
+            merged += [(-1, np.inf)] * k
+            indices[row], distances[row] = zip(*merged[:k], strict=True)
+        return indices, distances
+
+    def _nearest_of_all(
+        self, said: list[Words], heard: list[Words], k: int, limit: float, homophones_first: bool
+    ) -> tuple[Ints, Floats]:
+        """Scores every pair, a block of rows at a time."""
         indices, distances = np.empty((len(said), k), np.int64), np.empty((len(said), k))
         step = max(1, _BLOCK_CELLS // len(heard))
         for start in range(0, len(said), step):
             rows = slice(start, start + step)
-            some, rivals = said[rows], None if others is None and len(said) <= step else heard
+            some, rivals = said[rows], None if heard is said and len(said) <= step else heard
             scores = self.matrix(some, rivals)
-            if others is None:
+            if heard is said:
                 np.fill_diagonal(scores[:, start:], np.inf)
             if limit < np.inf:
                 scores[scores > limit] = np.inf
             ranks = scores
-            if not self.measure.symmetric:
+            if homophones_first:
                 alike = np.flatnonzero(self.additive.matrix(some, rivals, dtype=np.float32) == 0)
                 ranks = scores.copy()
                 ranks.flat[alike[scores.flat[alike] < np.inf]] = -1
@@ -140,22 +198,21 @@ class Scorer:
     def pairs_by_distance(self, phrases: Sequence[Words], limit: float = np.inf) -> Iterator[Pair]:
         """Unordered pairs within `limit`: homophones, then the closest. The work follows demand."""
         homophones: set[tuple[int, int]] = set()
-        if not self.measure.symmetric:
+        phrases = self._all_words(phrases)
+        if self._ranks_homophones_apart:
             for first, second, _ in self.additive.pairs_by_distance(phrases, 0):
                 homophones.add((first, second))
                 yield Pair(first, second, self.distance(phrases[first], phrases[second]))
         k, done, reach = len(phrases), -1.0, np.inf
-        if not (isinstance(self._directed, EditDistances) and self.measure.symmetric):
-            k = max(1, _BLOCK_CELLS // max(k, 1))
-        elif len(phrases) > _ALL_PAIRS_AT_ONCE:
+        if len(phrases) > _ALL_PAIRS_AT_ONCE:
             # In lanes, a short reach spares most of the work.
             k, reach = 8, self.measure.thresholds.high / 2 + 0.01
         while done < limit and len(phrases) > 1:
             k = min(k, len(phrases) - 1)
-            seconds, distances = self.nearest(phrases, k, limit=min(limit, reach))
+            seconds, distances = self._closest(phrases, phrases, k, min(limit, reach))
             firsts = np.broadcast_to(np.arange(len(phrases))[:, None], seconds.shape)
             # Below the least of the last entries, no list has been cut short.
-            cut = distances[:, -1].min() - 10.0**-_DIGITS / 2 if k < len(phrases) - 1 else np.inf
+            cut = distances[:, -1].min() - 10.0**-DIGITS / 2 if k < len(phrases) - 1 else np.inf
             new = (firsts < seconds) & (distances > done) & (distances <= min(cut, reach))
             order = np.argsort(distances[new], kind="stable")
             columns = (column[new][order].tolist() for column in (firsts, seconds, distances))
@@ -166,22 +223,23 @@ class Scorer:
             else:
                 reach = reach * 2 if reach < 2 * self.measure.thresholds.medium else np.inf
 
+    def _words(self, phrase: Phrase) -> Words:
+        words = split_words(phrase, self.pronouncer.language) if isinstance(phrase, str) else phrase
+        if not words:
+            raise InputError(f"{phrase!r} has nothing to pronounce")
+        if len(words) > MAX_PHRASE_WORDS:
+            raise InputError(
+                f"a phrase of {len(words):,} words is over the limit of {MAX_PHRASE_WORDS}"
+            )
+        return words
 
-def _words(phrase: Phrase) -> Words:
-    words = split_words(phrase) if isinstance(phrase, str) else phrase
-    if not words:
-        raise InputError(f"{phrase!r} has nothing to pronounce")
-    if len(words) > MAX_PHRASE_WORDS:
-        raise InputError(
-            f"a phrase of {len(words):,} words is over the limit of {MAX_PHRASE_WORDS}"
-        )
-    return words
-
-
-def _all_words(phrases: Iterable[Phrase]) -> list[Words]:
-    if isinstance(phrases, str):
-        raise TypeError("expected a list of phrases, not one string")
-    return list(map(_words, phrases))
+    def _all_words(self, phrases: Iterable[Phrase]) -> list[Words]:
+        if isinstance(phrases, str):
+            raise TypeError("expected a list of phrases, not one string")
+        given, language = list(phrases), self.pronouncer.language
+        split = [split_words(one, language) if isinstance(one, str) else one for one in given]
+        is_valid = all(split) and max(map(len, split), default=0) <= MAX_PHRASE_WORDS
+        return split if is_valid else list(map(self._words, given))
 
 
 def smallest(scores: Floats, k: int) -> Ints:

@@ -91,10 +91,11 @@ class Alphabet:
 
     def table(self) -> CostTable:
         """The costs of all sounds encoded so far."""
-        with self._lock:
-            if len(self._table.gap) < len(self._phones) * PLACES:
-                self._table = self._costs()
-            return self._table
+        if len(self._table.gap) < len(self._phones) * PLACES:
+            with self._lock:
+                if len(self._table.gap) < len(self._phones) * PLACES:
+                    self._table = self._costs()
+        return self._table
 
     def _learn(self, phones: Sequence[str]) -> None:
         if new := set(phones).difference(self._numbers):

@@ -8,7 +8,11 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from confusekit.distances.edits import AlignedPhones
-from confusekit.distances.sounds import lengths_of, offsets
+from confusekit.distances.lane_kernels import Floats
+from confusekit.distances.lane_search import search_warps
+from confusekit.distances.lanes import Layout
+from confusekit.distances.shortlists import empty_shortlists, entries
+from confusekit.distances.sounds import CostTable, Ints, Strings, lengths_of, offsets
 from confusekit.distances.warp import warp_matrix
 from confusekit.lexicon.pronouncer import Pronouncer
 from confusekit.lexicon.words import Words, is_opaque
@@ -18,6 +22,8 @@ from confusekit.phonetics.ipa import STRESS
 
 # States depend on their neighbours, so each pronunciation of a phrase is warped by itself.
 MAX_PRONUNCIATIONS = 16
+# Up to this many pairs, a search does not repay its compilation.
+_SMALL_JOB = 1_000_000
 
 
 class StateDistances:
@@ -81,6 +87,26 @@ class StateDistances:
         if len(kinds) > 1:
             out[kind[: len(said), None] != kind[first_heard:]] = np.inf
         return out
+
+    def nearest(
+        self, said: Sequence[Words], heard: Sequence[Words], k: int, limit: float
+    ) -> tuple[Ints, Floats] | None:
+        """As `EditDistances.nearest`."""
+        phrases = said if said is heard else [*said, *heard]
+        if len(said) * len(heard) <= _SMALL_JOB or any(map(is_opaque, chain(*phrases))):
+            return None
+        utterances = list(map(self._utterances, phrases))
+        sequences, local = self.measure.costs(list(chain.from_iterable(utterances)))
+        lengths = lengths_of(sequences)
+        owners = np.repeat(np.arange(len(phrases)), lengths_of(utterances))
+        queries = targets = Strings(np.concatenate(sequences), offsets(lengths), lengths, owners)
+        if said is not heard:
+            queries = targets.take(owners < len(said))
+            targets = targets._replace(owners=owners - len(said)).take(owners >= len(said))
+        costs = CostTable(local.astype(np.float32), np.zeros(len(local), np.int64))
+        lists = empty_shortlists(len(said), k, limit)
+        search_warps(Layout(queries, targets, costs), lists, self.workers)
+        return entries(lists)
 
     def _utterances(self, words: Words) -> list[list[Phones]]:
         """First those in which the fewest words depart from their first pronunciation."""

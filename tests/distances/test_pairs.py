@@ -1,12 +1,13 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 
 import confusekit
-from confusekit.distances import edits
+from confusekit.distances import edits, states
 from confusekit.distances import scorer as scorer_module
 from confusekit.distances.options import make_scorer
 from confusekit.lexicon.pronouncer import Pronouncer
@@ -28,10 +29,24 @@ def phrases(words, seed, count, most_words=2):
     return [" ".join(rng.choices(pool, k=rng.randint(1, most_words))) for _ in range(count)]
 
 
-def on_lattices(monkeypatch, call):
+def by_all_pairs(monkeypatch, call):
     with monkeypatch.context() as patch:
         patch.setattr(edits, "_SMALL_JOB", 10**18)
+        patch.setattr(states, "_SMALL_JOB", 10**18)
         return call()
+
+
+def assert_lanes_are_exact(monkeypatch, scorer, some):
+    monkeypatch.setattr(edits, "_SMALL_JOB", 0)
+    monkeypatch.setattr(states, "_SMALL_JOB", 0)
+    for others in (None, some[150:]):
+        matrix = partial(scorer.matrix, some, others, directed=True)
+        expected = by_all_pairs(monkeypatch, matrix)
+        np.testing.assert_allclose(matrix(), expected, atol=1e-8)
+        for k, limit in ((1, np.inf), (7, np.inf), (5, np.quantile(expected, 0.01))):
+            nearest = partial(scorer.nearest, some, k, others, limit)
+            for found, wanted in zip(nearest(), by_all_pairs(monkeypatch, nearest), strict=True):
+                np.testing.assert_allclose(found, wanted, atol=1e-8)
 
 
 @pytest.mark.parametrize("measure", EDIT_MEASURES)
@@ -47,20 +62,36 @@ def test_distances_equal_the_textbook_algorithm(measure, words, reference_distan
 @pytest.mark.parametrize("measure", EDIT_MEASURES)
 @pytest.mark.parametrize("spelled_out", [2, 64])
 def test_lanes_equal_lattices(measure, spelled_out, words, monkeypatch):
-    monkeypatch.setattr(edits, "_SMALL_JOB", 0)
     monkeypatch.setattr(edits, "MAX_SPELLED_OUT", spelled_out)
-    scorer = make_scorer(measure=measure, workers=3)
-    some = [split_words(phrase) for phrase in phrases(words, 3, 700)] + [
-        ("{*}", "on"),
-        ("{*}", "off"),
-    ]
-    for others in (None, some[150:]):
-        expected = on_lattices(monkeypatch, lambda others=others: scorer.matrix(some, others))
-        np.testing.assert_allclose(scorer.matrix(some, others), expected, atol=1e-8)
-        for k, limit in ((1, np.inf), (7, np.inf), (5, np.quantile(expected, 0.01))):
-            call = lambda: scorer.nearest(some, k, others, limit)  # noqa: B023, E731
-            for found, wanted in zip(call(), on_lattices(monkeypatch, call), strict=True):
-                np.testing.assert_allclose(found, wanted, atol=1e-8)
+    some = [*map(split_words, phrases(words, 3, 500)), ("{*}", "on"), ("{*}", "off")]
+    assert_lanes_are_exact(monkeypatch, make_scorer(measure=measure, workers=3), some)
+
+
+@pytest.mark.parametrize("divergence", ["kl", "bhattacharyya"])
+def test_the_search_of_warps_equals_scoring_all(divergence, words, monkeypatch):
+    scorer = make_scorer(measure="hmm", divergence=divergence, workers=3)
+    assert_lanes_are_exact(monkeypatch, scorer, phrases(words, 7, 400))
+
+
+@pytest.mark.parametrize(
+    ("greatest", "by_length", "symmetric"),
+    [(0.03, False, True), (1.27, True, True), (1.6, False, True), (500, True, False)],
+)
+def test_lanes_are_exact_under_any_costs(greatest, by_length, symmetric, monkeypatch):
+    """Few short words, so that prefixes are shared and ties abound; no triangle inequality."""
+
+    def costs(sounds):
+        def cost(*key):
+            return random.Random(repr(sorted(key) if symmetric else key)).uniform(0.01, greatest)
+
+        table = [[2.5 * cost(a, b) * (a != b) for b in sounds] for a in sounds]
+        return EditCosts(np.array(table), np.array([cost(sound) for sound in sounds]))
+
+    changes = {"costs": costs, "divides_by_length": by_length, "symmetric": symmetric}
+    scorer = make_scorer(measure=replace(make_scorer().measure, **changes), workers=3)
+    rng, pool = random.Random(8), ["a", "an", "at", "tan", "to", "toe", "oh", "note", "ant"]
+    some = [" ".join(rng.choices(pool, k=rng.randint(1, 3))) for _ in range(350)]
+    assert_lanes_are_exact(monkeypatch, scorer, some)
 
 
 def test_nearest_is_the_sorted_matrix_without_self(words):
