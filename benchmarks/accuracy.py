@@ -5,7 +5,7 @@
 
 import accuracy_peers as peers
 import numpy as np
-from accuracy_data import LANGUAGE, OWN, lint_bounds, load, parser
+from accuracy_data import LANGUAGE, OWN, interval, lint_bounds, load, parser
 
 from confusekit.distances.options import make_scorer
 from confusekit.distances.scorer import Scorer
@@ -59,8 +59,8 @@ def print_table(title, scores):
         units = np.flatnonzero(weights)
         draws = np.vstack([units, np.random.default_rng(0).choice(units, (RESAMPLES, len(units)))])
         own = sums[draws].sum(axis=1)
-        cells = [_interval(own / weights[draws].sum(axis=1), 3)]
-        cells += [_interval(own / scores[b][0][draws].sum(axis=1), 2) for b in BASELINES]
+        cells = [interval(own / weights[draws].sum(axis=1), 3)]
+        cells += [interval(own / scores[b][0][draws].sum(axis=1), 2) for b in BASELINES]
         print(f"| {name} | {' | '.join(cells)} |")
 
 
@@ -82,11 +82,6 @@ def print_risks(matrices):
             np.mean(errors[own] > 0),
         )
         print(f"| {risk} | " + " | ".join(f"{share:.1%}" for share in shares) + " |")
-
-
-def _interval(values, digits):
-    low, high = np.quantile(values[1:], [0.025, 0.975])
-    return f"{values[0]:.{digits}f} ({low:.{digits}f} to {high:.{digits}f})"
 
 
 def main():

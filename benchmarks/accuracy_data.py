@@ -6,6 +6,8 @@ from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from confusekit.evaluation.fitting import Bound
 from confusekit.evaluation.log_confusions import ConfusionMatrix, count_confusions, tabulate
 from confusekit.lexicon.pronouncer import Pronouncer
@@ -49,6 +51,12 @@ def lint_bounds(english: Pronouncer) -> list[Bound]:
             said, heard = pair.split("/")
             bounds.append(Bound(Pronouncer(language), (said, heard), most=LINT_RANGE[0]))
     return bounds
+
+
+def interval(values, digits: int) -> str:
+    """The first value, with the 95% interval of the others, which come from resampling."""
+    low, high = np.quantile(values[1:], [0.025, 0.975])
+    return f"{values[0]:.{digits}f} ({low:.{digits}f} to {high:.{digits}f})"
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:

@@ -40,7 +40,8 @@ class Inventory:
                 self._silence = index
         spellings = {stem: _spelling(stem) for stem in self._positions}
         self.alphabet = alphabet_of_model(set(spellings.values()), language)
-        meanings = map_phone_names(set(spellings.values()), language)
+        is_known = self.alphabet != "own names"
+        meanings = map_phone_names(set(spellings.values()), language) if is_known else {}
         self._meanings = {stem: meanings.get(name, ()) for stem, name in spellings.items()}
         ranked: dict[str, dict[tuple[int, ...], list[str]]] = defaultdict(lambda: defaultdict(list))
         for stem, meaning in self._meanings.items():

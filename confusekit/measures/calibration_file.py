@@ -17,6 +17,8 @@ from confusekit.measures.phone_tables import DATA
 
 FORMAT_VERSION = 1
 DEFAULTS = DATA / "defaults.yaml"
+# The weights of `fused` for every language but English.
+OTHER_LANGUAGES = DATA / "other-languages.yaml"
 DIGITS = 3
 MAX_WEIGHT = 10
 # The option that is fitted for a measure, and the options that its value depends on.
@@ -62,6 +64,13 @@ def require_replaceable(path: Path) -> None:
 @cache
 def default_calibration() -> CalibrationFile:
     return read_calibration(DEFAULTS)
+
+
+@cache
+def default_fused(language: str) -> FittedMeasure:
+    is_english = language.partition("-")[0] == "en"
+    calibration = default_calibration() if is_english else read_calibration(OTHER_LANGUAGES)
+    return calibration.measures["fused"]
 
 
 def read_calibration(path: Path) -> CalibrationFile:

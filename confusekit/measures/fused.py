@@ -16,12 +16,13 @@ from confusekit.measures.calibration_file import (
     DEFAULTS,
     FittedMeasure,
     Weights,
-    default_calibration,
+    default_fused,
     read_calibration,
 )
 from confusekit.measures.costs import EditCosts, EditMeasure, Sound
 from confusekit.measures.evidence import evidence
 from confusekit.measures.options import MeasureOptions
+from confusekit.phonetics.accents import has_contrastive_stress
 from confusekit.phonetics.features import FEATURE_NAMES, is_vowel
 
 Doubles = NDArray[np.float64]
@@ -155,16 +156,20 @@ def build(options: MeasureOptions, language: str) -> EditMeasure:
     own = (
         read_calibration(options.calibration).measures.get("fused") if options.calibration else None
     )
-    fitted = own if own and own.weights else default_calibration().measures["fused"]
+    fitted = own if own and own.weights else default_fused(language)
     _check_names(fitted.weights, Position(str(options.calibration or DEFAULTS)))
-    return from_fit(fitted)
+    return from_fit(fitted, language)
 
 
-def from_fit(fitted: FittedMeasure) -> EditMeasure:
+def from_fit(fitted: FittedMeasure, language: str = "en-us") -> EditMeasure:
     def costs(sounds: Sequence[Sound]) -> EditCosts:
         terms = Terms(sounds, any(term in fitted.weights for term in PHONE_TERMS))
         # Rounded here, so that the last bits of a matrix product cannot tip the search's rounding.
         table = terms.table(terms.vectors(fitted.weights)).round(6)
+        if has_contrastive_stress(language):
+            stressed = np.array([sound.stressed for sound in sounds])
+            moved = LEAST_SUBSTITUTION * (stressed[:, None] != stressed)
+            table[:-1, :-1] = np.maximum(table[:-1, :-1], moved)
         return EditCosts(table[:-1, :-1], table[-1, :-1])
 
     description = "edit costs fitted to real confusions"

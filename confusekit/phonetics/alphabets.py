@@ -196,9 +196,9 @@ def map_phone_names(names: Collection[str], language: str) -> dict[str, Pronunci
 
     Most names are one phone; "EN" is two. Silence, noise and unknown names are left out.
     """
-    alphabet = alphabet_of_model(names, language)
+    alphabet = recognise_alphabet(names, language)
     mapped = {}
-    for name in names if alphabet != "own names" else ():
+    for name in names:
         try:
             if phones := read_phones(name, alphabet, language)[0]:
                 mapped[name] = phones

@@ -1,8 +1,12 @@
+import textwrap
+
 import pytest
 
 import confusekit
+from confusekit.grammar.counters import with_counters
 from confusekit.lexicon import espeak
 from confusekit.lexicon.pronouncer import Pronouncer, Unpronounceable
+from confusekit.lexicon.scripts.readers import respelled
 from confusekit.lexicon.words import split_words
 from confusekit.phonetics.features import feature_vector, is_vowel
 
@@ -146,3 +150,25 @@ def test_a_library_named_by_the_machine_is_not_used(monkeypatch, write):
     import espeakng_loader
 
     assert espeak._engine().library_path.samefile(espeakng_loader.get_library_path())
+
+
+def test_respelled_for_a_voice():
+    assert respelled("调高tv的", "cmn") == "tiao2 gao1 tv de5"
+    assert respelled("kai", "cmn") == "kai5"
+    assert respelled("私は4時に", "ja") == "わたしわよじに"
+    assert [respelled("불", "ko"), respelled("licht", "de")] == ["불", "licht"]
+
+
+@pytest.mark.parametrize("counter", ["時", " 分", "[ ](分|秒)", "<unit>"])
+def test_a_range_is_said_with_its_counter(write, counter):
+    text = f"""
+        language: ja
+        rules: {{unit: 分間}}
+        slots: {{n: {{range: [4, 10]}}}}
+        intents: {{wake: ["{{n}}{counter}に起こして"]}}
+    """
+    grammar = with_counters(confusekit.load_grammar(write("g.yaml", textwrap.dedent(text))))
+    words = {e.word: "".join(e.pronunciations[0]) for e in confusekit.pronounce(grammar).words}
+    expected = {"時": {"jodʑi", "kɯdʑi"}, "<unit>": {"dʑɯpːɯɴkaɴ"}}.get(counter, {"dʑɯpːɯɴ"})
+    assert expected <= set(words.values())
+    assert "に起こして" in words

@@ -5,7 +5,7 @@ import pytest
 
 from confusekit import distance, distance_matrix
 from confusekit.measures import fused
-from confusekit.measures.calibration_file import default_calibration
+from confusekit.measures.calibration_file import DEFAULTS, default_calibration
 from confusekit.measures.costs import Sound
 from confusekit.measures.options import MeasureOptions
 
@@ -14,10 +14,10 @@ SOUNDS = [Sound(*parts) for parts in product(PHONES.split(), *[(False, True)] * 
 MEASURE = fused.build(MeasureOptions(), "en-us")
 LINT = default_calibration().measures["fused"].thresholds.lint
 
-# None of these pairs or sets constrains the fit.
+# Of these pairs and sets, only empoli/imola constrains a fit.
 ALIKE = {
     "en-us": "thirteen/thirty fan/van seat/heat stop/shop play/pay lock/unlock can/can't mom/tom",
-    "de": "zwei/drei juni/juli nein/neun vierzehn/vierzig tür/tour kirche/kirsche",
+    "de": "juni/juli nein/neun vierzehn/vierzig tür/tour kirche/kirsche",
     "fr": "dessus/dessous poisson/poison deux/douze six/dix vin/vent treize/seize",
     "es": "sesenta/setenta pero/perro casa/cama doce/once",
     "it": "pala/palla sei/sette",
@@ -79,6 +79,31 @@ def test_the_lint_threshold_takes_in_close_pairs(language):
 def test_the_lint_threshold_leaves_out_distinct_words(language, words):
     distances = distance_matrix(words.split(), language=language)
     assert distances[np.triu_indices(len(distances), 1)].min() > LINT
+
+
+@pytest.mark.parametrize("pair", ["zwei/drei", "licht an/lichtern", "abbrechen/abrechnung"])
+def test_known_german_confusions_fail(pair):
+    assert distance(*pair.split("/"), language="de") <= LINT
+
+
+@pytest.mark.parametrize(
+    ("language", "pair"), [("es", "hablo/habló"), ("it", "papa/papà"), ("el", "πότε/ποτέ")]
+)
+def test_stress_alone_makes_words_close_but_distinct(language, pair):
+    assert 0 < distance(*pair.split("/"), language=language) < MEASURE.thresholds.high
+
+
+def test_stress_parts_no_homophones():
+    assert distance("insight", "incite") == distance("hola", "ola", language="es") == 0
+    assert distance("a sí", "así", language="es") == 0
+
+
+def test_a_calibration_keeps_its_own_weights_in_any_language(write):
+    text = DEFAULTS.read_text("utf-8")
+    own = write("own.yaml", text.replace("language: en-us", "language: de"))
+    calibrated = distance("nein", "neun", language="de", calibration=own)
+    assert calibrated == distance("nein", "neun", language="de", measure=MEASURE)
+    assert calibrated != distance("nein", "neun", language="de")
 
 
 def test_the_gradient_is_the_slope_of_the_table():

@@ -53,6 +53,15 @@ _IPA = {
 
 
 def _read(text: str) -> list[str]:
+    return list(filter(None, map(_phones, _spellings(text))))
+
+
+def _respell(text: str) -> str:
+    return next(iter(_spellings(text)), text).replace(_BREAK, "")
+
+
+def _spellings(text: str) -> list[str]:
+    """The ways to say the text, in kana."""
     ways: list[list[str]] = []
     pieces = _COUNTED.split(jaconv.h2z(text))
     for index in range(0, len(pieces), 3):
@@ -61,9 +70,7 @@ def _read(text: str) -> list[str]:
             number, counter = counting
             said = spell_digits(str(int(number)), "ja")[0] if number.isdecimal() else number
             ways.append([counted(in_kana(said), counter) + _BREAK])
-    if not all(ways):
-        return []
-    return list(filter(None, (_phones("".join(way)) for way in one_varied(ways))))
+    return list(map("".join, one_varied(ways))) if all(ways) else []
 
 
 def _in_kana(text: str) -> list[list[str]]:
@@ -127,4 +134,4 @@ def _kanji_reader() -> Any:
 
 
 _STRETCH = re.compile(rf"(?:(?<![\d.,])\d+(?={COUNTER})|[{_KANJI}{_KANA}])+")
-READER = ScriptReader("pykakasi", _STRETCH, _read)
+READER = ScriptReader("pykakasi", _STRETCH, _read, _respell)

@@ -68,19 +68,30 @@ _LATIN = "[a-z0-9à-ǜ]"
 
 
 def _read(text: str) -> list[str]:
+    ways = [" ".join(map(_phones, way)) for way in _syllables(text)]
+    if label := re.fullmatch("([aeo])([0-5]?)", text):
+        number = _read(spell_digits(label[2], "cmn")[0])[0] if label[2] else ""
+        ways.append(f"{STRESS}{_LETTER_NAMES[label[1]]} {number}")
+    return ways
+
+
+def _respell(text: str) -> str:
+    """espeak-ng takes a syllable without a number for English."""
+    ways = _syllables(text)
+    return " " + re.sub(r"(?<=[a-z])\b", "5", " ".join(ways[0])) + " " if ways else text
+
+
+def _syllables(text: str) -> list[list[str]]:
+    """The ways to say the text, in numbered pinyin."""
     if re.match(_LATIN, text):
-        pinyin = " ".join(_phones(_numbered(written)) for written in re.findall(_SYLLABLE, text))
-        if label := re.fullmatch("([aeo])([0-5]?)", text):
-            number = _read(spell_digits(label[2], "cmn")[0])[0] if label[2] else ""
-            return [pinyin, f"{STRESS}{_LETTER_NAMES[label[1]]} {number}"]
-        return [pinyin]
+        return [list(map(_numbered, re.findall(_SYLLABLE, text)))]
     syllables: list[list[str]] = []
     for phrase in seg(unicodedata.normalize("NFKC", text)):
         known = lazy_pinyin(phrase, Style.TONE3, errors="ignore", neutral_tone_with_five=True)
         if len(known) != len(phrase):
             return []
         syllables += [_POLYPHONES[phrase]] if phrase in _POLYPHONES else [[one] for one in known]
-    return [" ".join(map(_phones, way)) for way in one_varied(syllables)]
+    return list(one_varied(syllables))
 
 
 def _numbered(written: str) -> str:
@@ -105,4 +116,4 @@ def _phones(syllable: str) -> str:
 
 
 _PINYIN = rf"(?<!{_LATIN})(?:{_SYLLABLE})+(?!{_LATIN}|[.,]\d)"
-READER = ScriptReader("pypinyin", re.compile(f"[{_HAN}]+|{_PINYIN}"), _read)
+READER = ScriptReader("pypinyin", re.compile(f"[{_HAN}]+|{_PINYIN}"), _read, _respell)

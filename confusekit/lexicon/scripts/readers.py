@@ -15,6 +15,8 @@ class ScriptReader(NamedTuple):
     stretch: re.Pattern[str]
     # A stretch in the IPA, the likeliest way first; nothing if a letter of it is unknown.
     read: Callable[[str], list[str]]
+    # A stretch's likeliest reading, in letters that espeak-ng reads rightly.
+    respell: Callable[[str], str] = str
 
 
 def script_reader(language: str) -> ScriptReader | None:
@@ -22,3 +24,11 @@ def script_reader(language: str) -> ScriptReader | None:
         return None
     reader: ScriptReader = import_module(f"{__package__}.{_MODULES[language]}").READER
     return reader
+
+
+def respelled(word: str, language: str) -> str:
+    """For a voice: Japanese as kana, and Mandarin as pinyin with tone numbers and spaces."""
+    reader = script_reader(language)
+    return (
+        reader.stretch.sub(lambda found: reader.respell(found[0]), word).strip() if reader else word
+    )
