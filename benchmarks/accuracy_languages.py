@@ -28,7 +28,7 @@ three_digits = partial(interval, digits=3)
 
 
 def scores(corpus, measure):
-    """Reciprocal ranks summed by word said; and the errors and pairs within the lint's threshold."""
+    """Reciprocal ranks by word said; the shares of errors and pairs within the lint's threshold."""
     scorer = make_scorer(measure=measure, language=corpus.language)
     distances, (said, heard) = scorer.matrix(corpus.table.entries), np.nonzero(corpus.table.counts)
     is_close = distances <= scorer.measure.thresholds.lint
@@ -37,7 +37,7 @@ def scores(corpus, measure):
 
 
 def ratios(corpus, fitted):
-    """The rows of the table: the whole sample first, and then each resampling of the words said."""
+    """Beside `plain`, under English costs and under these: in all, and then in each resampling."""
     plain = scores(corpus, "plain")[0]
     words = np.arange(len(plain))
     draws = np.vstack([words, np.random.default_rng(0).choice(words, (RESAMPLES, len(words)))])
@@ -65,9 +65,7 @@ def main():
         text = calibration_text(CalibrationFile("mul", source, {"fused": fits[None]}))
         write_whole(OTHER_LANGUAGES, text)
     fits |= {language: fit(corpora, language) for language in sorted({n[:2] for n in FITTED})}
-    print(
-        "| corpus | errors | rank | English costs × plain | fused × plain | errors close | pairs close |"
-    )
+    print("| corpus | errors | rank | English costs | fused | errors close | pairs close |")
     print("| --- " * 7 + "|")
     by_language = defaultdict(list)
     for corpus in corpora + (load_corpora(options.also) if options.also else []):
