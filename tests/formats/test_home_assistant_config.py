@@ -226,7 +226,12 @@ def test_a_trigger_wins_and_its_backup_adds_nothing(home, write):
     write(MAIN, "automation: !include now.yaml")
     for name in ("now", "backup"):
         write(f"config/{name}.yaml", automation(name, ["what time is it", "feed the cat"]))
+    write("config/drafts/a.yaml", "conversation:\n  intents:\n    Draft: [some day]")
     grammar = load_grammar("config")
+    assert taken(grammar, "some day") == ["Draft"]
+    assert any(
+        note.endswith("does not load them yet: config/drafts/a.yaml") for note in grammar.notes
+    )
     assert taken(grammar, "what time is it") == ["now"]
     assert len(match_sentence(grammar, "feed the cat")) == 1
 

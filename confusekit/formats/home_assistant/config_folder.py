@@ -7,7 +7,7 @@ from confusekit.errors import InputError, Position
 from confusekit.files.nodes import Node
 from confusekit.files.project import files_under, is_file, project_root, require_inside
 from confusekit.files.text import read_keywords
-from confusekit.formats.home_assistant.configuration import HAS_TRIGGER, Configuration
+from confusekit.formats.home_assistant.configuration import Configuration, has_sentences
 from confusekit.formats.home_assistant.definitions import built_in_file
 from confusekit.formats.home_assistant.layout import CUSTOM_SENTENCES, is_private, is_yaml
 from confusekit.formats.home_assistant.registries import ENTITIES, Storage
@@ -17,13 +17,17 @@ from confusekit.grammar.tree import Text
 
 MAIN_FILE = "configuration.yaml"
 # Other programs, Zigbee2MQTT for one, have a file of that name too.
-IS_MAIN_FILE = re.compile(
+_MAIN_KEY = re.compile(
     r"^((default_config|automation|conversation|intent_script|script)\b[^:\n]*| +packages *):",
     re.MULTILINE,
 )
 # These hold other people's files, or no configuration.
 _FOREIGN = (CUSTOM_SENTENCES, "custom_components", "deps", "esphome", "node_modules", "www")
 _SENSITIVE = re.compile(r"secret|known_devices|ip_bans", re.IGNORECASE)
+
+
+def is_main_file(text: str) -> bool:
+    return bool(_MAIN_KEY.search(text.replace("\r", "\n")))
 
 
 def is_config_folder(folder: Path) -> bool:
@@ -33,7 +37,7 @@ def is_config_folder(folder: Path) -> bool:
     if not is_file(main) or is_private(main):
         return False
     require_inside(main, project_root(folder), Position(str(main)))
-    return bool(IS_MAIN_FILE.search(read_keywords(main).replace("\r", "\n")))
+    return is_main_file(read_keywords(main))
 
 
 class ConfigFolder:
@@ -45,7 +49,7 @@ class ConfigFolder:
         self._files = [p for p in files_under(folder) if is_yaml(p) and not is_private(p)]
         if folder / MAIN_FILE in self._files:
             configuration.add(folder / MAIN_FILE, folder)
-        self._add_loose_triggers()
+        self._add_loose_files()
         self.code = (
             language
             or self._storage.spoken_language()
@@ -89,7 +93,7 @@ class ConfigFolder:
         found = self._configuration.files.resolve(node, required=False)
         return Node("", node.position) if found.tag else found
 
-    def _add_loose_triggers(self) -> None:
+    def _add_loose_files(self) -> None:
         configuration, root = self._configuration, project_root(self._folder)
         loose = []
         for path in self._files:
@@ -98,13 +102,13 @@ class ConfigFolder:
             if is_skipped or path.resolve() in configuration.files.reached:
                 continue
             require_inside(path, root, Position(str(path)))
-            if HAS_TRIGGER.search(read_keywords(path)):
-                count = len(configuration.triggers)
+            if has_sentences(read_keywords(path)):
+                count = configuration.count()
                 try:
                     configuration.add(path, self._folder, is_idle=True)
                 except InputError as error:
                     self.notes.append(f"not in use, and not read: {error}")
-                loose += [str(path)] if configuration.triggers[count:] else []
+                loose += [str(path)] if configuration.count() > count else []
         if loose:
             self.notes.append(
                 f"read too, though Home Assistant does not load them yet: {', '.join(loose)}"

@@ -11,7 +11,12 @@ from confusekit.files.project import is_file, project_root, require_inside
 from confusekit.formats.home_assistant.includes import Includes
 from confusekit.formats.home_assistant.layout import is_private
 
-HAS_TRIGGER = re.compile(r"""\b(trigger|platform)["']?\s*:\s*["']?conversation["']?\s*[\s,}]""")
+_CONFIGURED = re.compile(
+    r"^conversation: *(!include|(#.*)?\n( *(#.*)?\n)* +intents: *(!include.*|#.*)?$)", re.MULTILINE
+)
+_HAS_TRIGGER = re.compile(
+    r"""\b(trigger|platform)["']?\s*:\s*["']?[Cc]onversation["']?([\s,}]|$)"""
+)
 _EXPRESSION = re.compile(r"\{[{%][^{}]*")
 _QUOTED = re.compile(r"""(['"])([^'"]*)\1""")
 _TRIGGER_KEYS = ("triggers", "trigger")
@@ -55,6 +60,9 @@ class Configuration:
         self._seen: dict[tuple[int, int], object] = {}
         self._taken: set[Position] = set()
         self._names: set[str] = set()
+
+    def count(self) -> int:
+        return len(self.intents) + len(self.triggers)
 
     def add(self, path: Path, folder: Path, is_idle: bool = False) -> None:
         """A configuration, a package, automations or a blueprint. `folder` has `blueprints/`."""
@@ -106,9 +114,8 @@ class Configuration:
         fields = node.mapping()
         if "enabled" in fields and _is_false(self._resolve(fields["enabled"], within)):
             return
-        if any(
-            fields[key].value == "conversation" for key in ("trigger", "platform") if key in fields
-        ):
+        kinds = (fields[key].value for key in ("trigger", "platform") if key in fields)
+        if any(isinstance(kind, str) and kind.lower() == "conversation" for kind in kinds):
             if "command" in fields or within.automation:
                 self._trigger(node, within)
             return
@@ -198,6 +205,12 @@ class Configuration:
             for text in self._resolve(item, within).items():
                 if text.text().strip():
                     yield text
+
+
+def has_sentences(text: str) -> bool:
+    """Whether YAML has `conversation:` intents or a sentence trigger."""
+    text = text.replace("\r", "\n")
+    return bool(_CONFIGURED.search(text) or _HAS_TRIGGER.search(text))
 
 
 def _fields(node: Node | None) -> dict[str, Node]:

@@ -46,11 +46,17 @@ class Home:
     def __init__(self, supplied: Mapping[str, tuple[SuppliedValue, ...]]) -> None:
         self.places = {key: supplied.get(key, ()) for key in PLACES}
         self.devices = list(self._devices(supplied.get("name", ())))
+        self._kinds: dict[Kind, list[Device]] = {}
         self.names = [
             Name(device, way, normal(way.text) if isinstance(way, Text) else "")
             for device in self.devices
             for way in _ways(device.supplied)
         ]
+
+    def _of_kind(self, kind: Kind) -> list[Device]:
+        if kind not in self._kinds:
+            self._kinds[kind] = [device for device in self.devices if device.may_be(kind)]
+        return self._kinds[kind]
 
     def _devices(self, values: tuple[SuppliedValue, ...]) -> Iterator[Device]:
         by_name = Counter(normal(value.value) for value in values)
@@ -84,14 +90,14 @@ class Home:
 
     def lacks(self, kind: Kind, key: str = "", place: str = "") -> bool:
         """Whether no such device can be in the home, or in the area or floor `place`."""
-        return not any(d.may_be(kind) and d.places.get(key, place) == place for d in self.devices)
+        return not any(d.places.get(key, place) == place for d in self._of_kind(kind))
 
     def only_device(self, kind: Kind, key: str = "", place: str = "") -> Device | None:
         """The one device that a sentence about this kind reaches, in the home or in a place."""
         found = [
             device
-            for device in self.devices
-            if device.may_be(kind) and (not key or self._likely(device, key) in (place, None))
+            for device in self._of_kind(kind)
+            if not key or self._likely(device, key) in (place, None)
         ]
         if len(found) != 1 or not found[0].is_surely(kind):
             return None
@@ -101,8 +107,8 @@ class Home:
         """The one area of the floor that has devices of this kind."""
         areas = {
             device.places.get("area", "") if "floor" in device.places else ""
-            for device in self.devices
-            if device.may_be(kind) and device.places.get("floor", floor) == floor
+            for device in self._of_kind(kind)
+            if device.places.get("floor", floor) == floor
         }
         return self._called.get(("area", areas.pop())) if len(areas) == 1 else None
 

@@ -11,7 +11,7 @@ from confusekit.files.text import read_keywords
 from confusekit.formats.home_assistant.layout import is_private, yaml_files
 
 _FOLDER_TAGS = {f"!include_dir_{form}" for form in ("list", "merge_list", "named", "merge_named")}
-_LEADS_TO_SENTENCES = re.compile(r"conversation|!include|use_blueprint")
+_LEADS_TO_SENTENCES = re.compile(r"[Cc]onversation|!include|use_blueprint")
 
 
 class Includes:

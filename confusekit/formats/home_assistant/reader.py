@@ -13,12 +13,12 @@ from confusekit.files.text import read_keywords
 from confusekit.formats.home_assistant import layout
 from confusekit.formats.home_assistant.blocks import BUILT_IN, CUSTOM, BlockReader, blocks_of
 from confusekit.formats.home_assistant.config_folder import (
-    IS_MAIN_FILE,
     MAIN_FILE,
     ConfigFolder,
     is_config_folder,
+    is_main_file,
 )
-from confusekit.formats.home_assistant.configuration import HAS_TRIGGER, Configuration
+from confusekit.formats.home_assistant.configuration import Configuration, has_sentences
 from confusekit.formats.home_assistant.definitions import (
     Definitions,
     built_in_file,
@@ -38,9 +38,6 @@ _INTENT_BLOCKS = re.compile(r"""\bdata["']?\s*:(\s|#.*\n)*[-\[]""")
 _SENTENCES = re.compile(r"""\bsentences["']?\s*:""")
 _SHARED = re.compile(r"^(lists|expansion_rules|responses|skip_words)\s*:", re.MULTILINE)
 _INTENTS = re.compile(r"^intents\s*:(?! *\{ *\})", re.MULTILINE)
-_CONFIGURED = re.compile(
-    r"^conversation: *(!include|(#.*)?\n( *(#.*)?\n)* +intents: *(!include.*|#.*)?$)", re.MULTILINE
-)
 # Older releases of home-assistant-intents have files with responses and no sentences.
 _PACKAGED = re.compile(r'\{\s*"language": "[\w-]+",\s*("intents": \{\},\s*)?"responses":')
 
@@ -71,9 +68,9 @@ def resembles(path: Path, text: str) -> bool:
 
 def _is_configuration(path: Path, text: str) -> bool:
     """Whether it is `configuration.yaml`, or a package, automations or a blueprint that speak."""
-    if "conversation" in text and (_CONFIGURED.search(text) or HAS_TRIGGER.search(text)):
+    if has_sentences(text):
         return True
-    return path.name == MAIN_FILE and bool(IS_MAIN_FILE.search(text))
+    return path.name == MAIN_FILE and is_main_file(text)
 
 
 def claim_folder(folder: Path, files: list[Path]) -> FolderClaim:
@@ -152,7 +149,7 @@ def _config_folder(
 def _holds_only_sentences(path: Path) -> bool:
     if is_built_in(path) or layout.place_of(path) or layout.custom_folder(path):
         return True
-    return not _is_configuration(path, read_keywords(path).replace("\r", "\n"))
+    return not _is_configuration(path, read_keywords(path))
 
 
 def _one_language(
