@@ -3,6 +3,7 @@
 python benchmarks/talon_coverage.py FOLDER...    # a clone of talonhub/community, for one
 """
 
+import gc
 import sys
 import time
 from collections import Counter
@@ -32,5 +33,6 @@ def report(folder: str) -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(200_000)  # As the command line does.
     for argument in sys.argv[1:]:
         report(argument)

@@ -1,6 +1,7 @@
 """Combines the conditions under which a desktop's voice commands are active."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from math import prod
 
 from confusekit.errors import InputError, Position
@@ -22,6 +23,8 @@ def either(contexts: Iterable[Context]) -> Context:
 
 
 def both(first: Context, second: Context, position: Position) -> Context:
+    if second == ALWAYS:
+        return first
     if len(first.cases) * len(second.cases) <= MAX_CASES * 20:
         context = first & second
         if len(context.cases) <= MAX_CASES:
@@ -53,6 +56,7 @@ def simplest(cases: _Cases) -> _Cases:
     return frozenset(c for c in cases if not any(c - {condition} in cases for condition in c))
 
 
+@lru_cache(1024)
 def share_of_time(context: Context) -> float:
     """Roughly how much of the time it holds, if each app, tag or the like holds a quarter of it.
 

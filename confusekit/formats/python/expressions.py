@@ -13,6 +13,7 @@ from confusekit.formats.python.values import Function, Scope, Unknown, is_known,
 
 MAX_STEPS = 5_000_000
 _SIGNS = {ast.Add: "+", ast.Mult: "*", ast.BitOr: "|", ast.BitAnd: "&"}
+_SIZED = (str, list, tuple, dict, set)
 _Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
 
 
@@ -63,7 +64,7 @@ class Expressions(ABC):
     def value(self, node: ast.expr | None, scope: Scope) -> Any:
         if node is None:
             return None
-        self.spend(1, node, scope)
+        self.steps += 1
         folder = self._folders.get(type(node))
         return folder(node, scope) if folder else Unknown()
 
@@ -84,7 +85,7 @@ class Expressions(ABC):
 
     def _made(self, result: Any, node: ast.expr | ast.stmt, scope: Scope) -> Any:
         """Large results cost more steps, which bounds memory. A new string is placed here."""
-        if isinstance(result, str | list | tuple | dict | set):
+        if isinstance(result, _SIZED):
             self.spend(len(result) // 16, node, scope)
         return scope.source.typed(result, node) if type(result) is str else result
 
@@ -188,7 +189,8 @@ class Expressions(ABC):
                 keywords[keyword.arg] = value
             elif isinstance(value, dict):
                 keywords |= {key: item for key, item in value.items() if isinstance(key, str)}
-        self.spend(sum(len(a) for a in args if isinstance(a, list)) // 16, node, scope)
+        if args and isinstance(args[0], list):
+            self.steps += len(args[0]) // 16
         return self._made(self.call(callee, args, keywords, node, scope), node, scope)
 
     def _comprehension(self, node: _Comprehension, outer: Scope) -> Any:

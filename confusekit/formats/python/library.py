@@ -7,7 +7,7 @@ import operator
 import os
 import re
 import string
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Sized
 from functools import cache
 from pathlib import PurePath
 from typing import Any
@@ -231,11 +231,11 @@ def operate(sign: ast.operator | ast.cmpop, left: Any, right: Any) -> Any:
 def guarded(operation: Callable[[], Any]) -> Any:
     try:
         result = operation()
-        if isinstance(result, Iterator):
+        if hasattr(result, "__next__"):
             result = list(result)
-        if isinstance(result, int):
+        if type(result) is int:
             _require_small(result.bit_length() * 1000)
-        elif isinstance(result, str | list | tuple):
+        elif isinstance(result, (str, list, tuple)):
             _require_small(len(result))
     except InputError:
         raise

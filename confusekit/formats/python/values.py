@@ -124,8 +124,8 @@ def is_known(value: Any) -> bool:
 
 def items_of(value: Any) -> list[Any]:
     """What iterating gives, in an order that does not depend on the hash seed."""
-    if isinstance(value, set | frozenset):
-        return sorted(value, key=lambda item: (not is_known(item), str(item)))
+    if type(value) is set:
+        return sorted(value, key=lambda item: "" if isinstance(item, Unknown) else str(item))
     try:
         return list(value)
     except TypeError:

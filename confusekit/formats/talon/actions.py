@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from confusekit.formats.talon.files import STRING, unquote
 from confusekit.grammar.model import Command
-from confusekit.grammar.tree import Slot, Value, nodes_under
+from confusekit.grammar.tree import Expression, Rule, Slot, Text, Value, children
 
 # `key` takes its argument without quotes, so a # or a quotation mark in there is a key.
 _KEYS = rf"key\((?!\s*(?:{STRING})\s*\))(?:.*?\)(?=[ \t]*(?:#|\n|\Z))|.*)"
@@ -91,9 +91,8 @@ def unify_calls(commands: list[Command], scripts: dict[str, Script]) -> list[Com
     shapes = {script.text: shape for shape, script in scripts.items() if script.slots}
     lists: dict[str, dict[tuple[str, int], tuple[Value, ...]]] = {}
     for command in commands:
-        for node in nodes_under([command.body]) if command.intent in shapes else ():
-            if isinstance(node, Slot):
-                lists.setdefault(command.intent, {})[node.name, id(node.values)] = node.values
+        for slot in _slots_in(command.body) if command.intent in shapes else ():
+            lists.setdefault(command.intent, {})[slot.name, id(slot.values)] = slot.values
     by_opening: dict[str, list[str]] = {}
     for intent in lists:
         opening = _OPENING.findall(_HOLE.sub("", shapes[intent].partition("{")[0]))[0]
@@ -120,7 +119,15 @@ def unify_calls(commands: list[Command], scripts: dict[str, Script]) -> list[Com
     return [command if command.intent in shapes else unified(command) for command in commands]
 
 
-@cache
+def _slots_in(node: Expression) -> list[Slot]:
+    """Those in a capture that refers to itself aside."""
+    if isinstance(node, Slot):
+        return [node]
+    inner = () if isinstance(node, Rule) else children(node)
+    return [slot for child in inner if not isinstance(child, Text) for slot in _slots_in(child)]
+
+
+@lru_cache(4096)
 def _pattern(shape: str) -> re.Pattern[str]:
     """Matches the script with a value in place of each argument and each field of a text."""
     if _HOLE.sub("", shape) == "key()":

@@ -15,6 +15,7 @@ from confusekit.formats.spoken_rule import Alternative, Group, Reference, refere
 from confusekit.formats.talon.actions import Action, Script, name_scripts, read_action, unify_calls
 from confusekit.formats.talon.captures import Captures, takes_any_words
 from confusekit.formats.talon.contexts import Contexts
+from confusekit.formats.talon.expansion import Expansion
 from confusekit.formats.talon.files import Declaration, TalonFile, read_file, read_rule, variable_of
 from confusekit.formats.talon.lists import Binding, Lists
 from confusekit.formats.talon.modes import own_modes
@@ -26,6 +27,7 @@ from confusekit.grammar.tree import Choice, Expression, Repeat, Sequence, Slot, 
 
 _SUFFIXES = (".talon", ".talon-list")
 _WEIGHT_OF_AN_OLD_NAME = 0.1
+_VERSIONS_IN_FULL = 2
 
 
 class _Parsed(NamedTuple):
@@ -89,6 +91,7 @@ def read(paths: list[Path], options: ReadOptions) -> Grammar:
         note("never active, so left out", () if options.context else inactive),
         note("lists that no command is known to use", () if options.context else unused),
         note("list entries with nothing to pronounce", map(str, lists.silent_entries)),
+        note("too large to compare in every combination of their parts", lists.abridged),
         f"<number> stands for 0 to {LARGEST_NUMBER}" if "number" in lists.used else "",
     )
     return Grammar(
@@ -142,20 +145,25 @@ def _commands(
         default = action.defaults.get(inside[0]) if len(inside) == 1 else None
         return Tag(slots[inside[0]], default) if default and inside[0] in slots else None
 
-    def body(ways: list[Alternative], binding: Binding) -> Expression:
+    def body(ways: list[Alternative], binding: Binding, is_familiar: bool) -> Expression:
         def leaf(part: Text | Reference) -> Expression:
             if isinstance(part, Text):
                 return part
-            return lists.resolve(part, slots.get(variable_of(part)), binding)
+            expansion = Expansion(
+                part, slots.get(variable_of(part)), binding, lists.captures, is_familiar
+            )
+            lists.abridged |= {part.name} if expansion.is_abridged else set()
+            return expansion.tree
 
         return to_tree(Group(tuple(ways)), leaf, left_out)
 
     by_anchors: dict[tuple[bool, bool], list[Alternative]] = {}
     for way in _alternatives(rule):
         by_anchors.setdefault((way.starts, way.ends), []).append(way)
-    for where, binding in lists.variants(rule, context, position):
+    variants = sorted(lists.variants(rule, context, position), key=lambda v: -share_of_time(v[0]))
+    for number, (where, binding) in enumerate(variants):
         for (starts, ends), ways in by_anchors.items():
-            if _can_be_said(said := body(ways, binding)):
+            if _can_be_said(said := body(ways, binding, number >= _VERSIONS_IN_FULL)):
                 yield Command(
                     script.text,
                     said,
