@@ -169,3 +169,28 @@ def test_faults_in_python_have_their_line(load):
         load("ctx.lists['user.thing'] = {")
     with pytest.raises(InputError, match=r"a\.py:3: '\)' is missing"):
         load("@mod.capture(rule='(a')\ndef way(m): ...")
+
+
+def test_a_capture_too_large_to_search_is_abridged_and_named(load):
+    python = "ctx.lists['user.mark'] = ['mark %s' % n for n in range(500)]\n"
+    for name, rule in {
+        "place": "{user.mark}",
+        "span": "<user.place> [past <user.place>]",
+        "spans": "<user.span>+",
+        "target": "<user.spans> (and <user.spans>)*",
+    }.items():
+        python += f"@mod.capture(rule='{rule}')\ndef {name}(m): return str(m)\n"
+    grammar = load(python, "take <user.target>: take(target)")
+    assert match_sentence(grammar, "take mark 399 past mark 0 and mark 0")
+    assert not match_sentence(grammar, "take mark 0 past mark 399")
+    assert "user.target" in grammar.notes[0]
+
+
+def test_a_list_in_the_settings_folder_is_found(load, write):
+    write("u/mine/things.csv", "red")
+    grammar = load(
+        "from talon import settings\nmod.setting('folder', default='mine')\n"
+        "path = actions.path.talon_user() / settings.get('user.folder') / 'things.csv'\n"
+        "ctx.lists['user.thing'] = path.read_text().split() if path.is_file() else ['blue']"
+    )
+    assert [word for word in ("red", "blue") if match_sentence(grammar, word)] == ["red"]

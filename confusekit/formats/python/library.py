@@ -7,6 +7,7 @@ import operator
 import os
 import re
 import string
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sized
 from functools import cache
 from pathlib import PurePath
@@ -53,6 +54,10 @@ def is_instance(value: Any, kinds: Any) -> Any:
             return True
     # What a library's class makes is no plain data, but a function may return anything.
     return False if is_known(value) or value.is_object else Unknown()
+
+
+def default_dict(kind: Any, *entries: Any) -> dict[Any, Any]:
+    return defaultdict({"dict": dict, "list": list, "set": set, "int": int}[kind.path], *entries)
 
 
 def _limited(generate: Callable[..., Iterable[Any]]) -> Callable[..., list[Any]]:
@@ -103,7 +108,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("dict", "collections.OrderedDict"), _dict),
     **dict.fromkeys(("copy.copy", "copy.deepcopy"), lambda value: value.copy()),
     "dict.fromkeys": dict.fromkeys,
-    "typing.cast": lambda _, value: value,
     "itertools.chain": lambda *parts: [item for part in parts for item in part],
     **{
         f"itertools.{name}": _limited(getattr(itertools, name))
@@ -132,7 +136,7 @@ _METHODS: dict[type, str] = {
     dict: "clear copy get items keys pop setdefault update values",
     set: "add clear copy difference discard intersection remove union update",
     re.Match: "group groups",
-    PurePath: "joinpath with_name with_suffix",
+    PurePath: "is_absolute joinpath with_name with_suffix",
 }
 _PATH_PROPERTIES = ("name", "parent", "parents", "stem", "suffix")
 # These only keep what they are given, so it need not be known.

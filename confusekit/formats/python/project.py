@@ -61,6 +61,8 @@ class Project(Statements):
             **dict.fromkeys(("open", "io.open", "codecs.open"), self.open),
             **dict.fromkeys(("os.path.exists", "os.path.isfile"), self._exists),
             "isinstance": library.is_instance,
+            "collections.defaultdict": library.default_dict,
+            "typing.cast": lambda _, value: value,
             "getattr": lambda owner, name, *_: self.attribute(owner, name),
             "map": lambda function, items: [self.apply(function, i) for i in items_of(items)],
         }

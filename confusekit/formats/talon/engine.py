@@ -1,9 +1,10 @@
 """Stands in for the parts of Talon, and of talonhub/community, that lists are filled through."""
 
+import os
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from confusekit.formats.python.library import OpenFile
@@ -38,6 +39,8 @@ class Engine:
         project.models |= {
             "talon.app.register": self._register,
             "talon.resource.watch": self._watch,
+            "talon.settings.get": self._setting,
+            "talon.actions.path.talon_user": lambda: PurePath(os.path.commonpath(project.files)),
             "talon.resource.open": project.open,
             "talon.actions.user.create_spoken_forms_from_list": _spoken_forms,
             "get_list_from_csv": self._defaults,
@@ -55,6 +58,15 @@ class Engine:
     def _register(self, event: Any, function: Any) -> None:
         if event in ("ready", "launch") and isinstance(function, Function):
             self._when_ready.append(function)
+
+    def _setting(self, name: Any, *_: Any) -> Any:
+        """The default of a setting that holds a text, such as the folder of other settings."""
+        for effect in self._project.effects:
+            if effect.target.path == "talon.Module().setting" and effect.key is None:
+                default = effect.value.keywords.get("default")
+                if f"user.{effect.value.argument(0, 'name')}" == name and isinstance(default, str):
+                    return default
+        return NotImplemented
 
     def _watch(self, path: Any) -> Callable[[Function], Function]:
         def decorate(function: Function) -> Function:

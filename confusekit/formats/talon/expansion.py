@@ -68,7 +68,7 @@ class Expansion:
             return sum(self._size(item) for way in part.alternatives for item in way.items)
         found = None if isinstance(part, Text) else self._definition(part)
         if not isinstance(found, Capture):
-            return len(found.values) if found else 1
+            return len(found.values) + found.is_open if found else 1
         if found not in self._sizes:
             self._sizes[found] = 1
             self._sizes[found] = self._size(without_trailing_words(found.rule, self._is_wildcard))
@@ -127,18 +127,13 @@ class Expansion:
             return self._abridged(once, is_example)
         if not isinstance(part, Group):
             return part
-        ways = part.alternatives
         if is_example and part.is_optional:
             return Group((), is_optional=True)
-        if is_example:
-            ways = (
-                min(
-                    ways,
-                    key=lambda way: [
-                        not all(map(self._size, way.items)),
-                        self._size(Group((way,))),
-                    ],
-                ),
-            )
-        items = (tuple(self._abridged(item, is_example) for item in way.items) for way in ways)
+        # The simplest alternative comes first, so that it is the one in which a part is in full.
+        ways = sorted(
+            part.alternatives,
+            key=lambda way: (not all(map(self._size, way.items)), self._size(Group((way,)))),
+        )
+        kept = ways[:1] if is_example else ways
+        items = (tuple(self._abridged(item, is_example) for item in way.items) for way in kept)
         return Group(tuple(map(Alternative, items)), part.is_optional)
