@@ -3,7 +3,6 @@
 The letters are synthetic speech. Takes differ in speed, pitch and noise.
 """
 
-import os
 import tempfile
 from collections.abc import Iterator
 from itertools import product
@@ -23,17 +22,12 @@ TAKES = 15
 SIGNAL_TO_NOISE_DB = (30, 15)
 
 
-def rows(data: Path | None = None) -> list[tuple[str, str, str, str]]:
-    return [_row(*each) for each in _reports(data or Path(os.environ["CONFUSEKIT_DATA"]))]
-
-
-def _row(name: str, report: RecordingsReport) -> tuple[str, str, str, str]:
+def _row(name: str, report: RecordingsReport) -> tuple[str, str, str]:
     return (
         f"recordings, error rate on {report.trials} trials of {name}",
         f"{report.thresholds.held_out_error_rate:.1%} with TH, "
         f"{report.powers.held_out_error_rate:.1%} with p (both held out)",
         f"neither {report.error_rate:.1%}",
-        "no target",
     )
 
 

@@ -74,6 +74,11 @@ def test_a_contracted_kana_is_one_mora(said):
     assert said("りょ", "ja") == ["ɾʲ o"]
 
 
+def test_ha_is_no_particle_in_a_number_and_may_be_none_after_a_word(said):
+    assert said("じゅうはち", "ja") == ["dʑ ɯː h a tɕ i"]
+    assert said("そうじはじめて", "ja")[0] in said("掃除はじめて", "ja")
+
+
 def test_pinyin_without_tones_is_mandarin(said):
     assert said("qi", "zh-CN") == ["tɕʰ i"]
     assert said("guandeng", "zh-CN") == ["k w a n t ə ŋ"]

@@ -100,14 +100,18 @@ def _in_kana(text: str) -> list[list[str]]:
 
 
 def _with_particles(kana: str, follows_word: bool) -> list[list[str]]:
-    """は and へ are particles after a word or at the end; elsewhere they may be."""
+    """は and へ are particles at the end, likely ones after a word, and possible ones elsewhere."""
+    if re.fullmatch(IN_KANA, kana):
+        return [[kana]]
     ways = []
     for found in re.finditer("[はへ]|[^はへ]+", kana):
         letter, start = found[0], found.start()
         if letter not in _PARTICLES or (start == 0 and not follows_word and len(kana) > 1):
             ways.append([letter])
-        elif (start == 0 or found.end() == len(kana)) and kana != "はは":
-            ways.append([_BREAK + _PARTICLES[letter] + _BREAK])
+        elif found.end() == len(kana) and kana != "はは":
+            ways.append([_BREAK + _PARTICLES[letter]])
+        elif start == 0:
+            ways.append([_BREAK + _PARTICLES[letter] + _BREAK, letter])
         else:
             ways.append([letter, _BREAK + _PARTICLES[letter]])
     return ways
