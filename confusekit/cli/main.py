@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from confusekit.compiling_ahead import compiling_ahead
 from confusekit.errors import InputError
 from confusekit.files.outputs import reserved
 from confusekit.report.terminal import printable
@@ -80,6 +81,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        cli(prog_name="confusekit")
+        with compiling_ahead():
+            cli(prog_name="confusekit")
     finally:
         gc.freeze()  # Spares the collection at exit.

@@ -1,13 +1,13 @@
 """Edit distance between phrases, over all their pronunciations at once."""
 
 from collections.abc import Sequence
-from itertools import chain, product
+from itertools import accumulate, chain, product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from confusekit.distances.sounds import IMPOSSIBLE, CostTable, Ints, lengths_of
+from confusekit.distances.sounds import IMPOSSIBLE, CostTable, Ints
 from confusekit.kernels import in_threads, kernel
 
 # The columns of an arc. One that ends the phrase holds what the distance is divided by.
@@ -84,7 +84,9 @@ def lattice_matrix(
 def lattice_path(left: Ints, right: Ints, costs: CostTable) -> list[Step]:
     """The steps of a cheapest alignment."""
     table = np.empty((len(left) + 1, len(right) + 1), np.int64)
-    _cheapest(left, right, costs.substitution, costs.gap, table)
+    # A matrix of one cell leaves its table behind, and spares compiling a further kernel.
+    sides = *_joined([left]), *_joined([right])
+    _fill_rows(np.arange(1), *sides, *costs, False, table, np.empty((1, 1)))
     cells, arcs = table.tolist(), (left.tolist(), right.tolist())
     _, at_left, at_right = min(
         (cells[a[TARGET]][b[TARGET]] / max(a[DIVISOR], b[DIVISOR]), a[TARGET], b[TARGET])
@@ -110,7 +112,7 @@ def lattice_path(left: Ints, right: Ints, costs: CostTable) -> list[Step]:
 
 
 def _joined(lattices: Sequence[Ints]) -> tuple[Ints, Ints]:
-    return np.concatenate(lattices), np.append(0, np.cumsum(lengths_of(lattices)))
+    return np.concatenate(lattices), np.array([0, *accumulate(map(len, lattices))])
 
 
 @kernel

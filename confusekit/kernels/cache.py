@@ -24,6 +24,9 @@ from numba.core.caching import CompileResultCacheImpl, NullCache
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
+from confusekit.compiling_ahead import await_kernel
+from confusekit.kernels.signatures import signature_line
+
 # Whatever changes the machine code of every kernel.
 _TOOLS = numba.__version__, llvmlite.__version__, np.__version__, sys.version
 _SETTINGS = "OPT", "BOUNDSCHECK", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT"
@@ -32,13 +35,15 @@ _SETTINGS = "OPT", "BOUNDSCHECK", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_
 class KernelCache(NullCache):  # type: ignore[misc]
     """A file for each signature, written in one step, so that processes can share a folder."""
 
-    def __init__(self, kernel: Any) -> None:
-        self._kernel = kernel
+    def __init__(self, kernel: Any, cores: int) -> None:
+        self._kernel, self._cores = kernel, cores
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         rtsys.initialize(context)
         try:
-            payload = pickle.loads(self._file(signature, context.codegen()).read_bytes())
+            if not (file := self._file(signature, context.codegen())).exists():
+                await_kernel(signature_line(self._kernel, signature), self._cores)
+            payload = pickle.loads(file.read_bytes())
         except (OSError, RuntimeError, EOFError, pickle.UnpicklingError):
             return None
         return self._numba.rebuild(context, payload)
@@ -73,11 +78,12 @@ class KernelCache(NullCache):  # type: ignore[misc]
     def _code_digest(self) -> str:
         """Not before the first call, when every name that the kernel uses is defined."""
         package = self._kernel.py_func.__module__.partition(".")[0]
-        return _digest(_TOOLS, *_Dependencies(package).of(self._kernel))
+        compiler = Path(inspect.getfile(type(self._kernel))).read_bytes()
+        return _digest(_TOOLS, compiler, *_Dependencies(package).of(self._kernel))
 
     def _file(self, signature: Any, codegen: Any) -> Path:
         settings = [getattr(numba.config, name) for name in _SETTINGS]
-        variant = _digest(*map(_type_name, signature), codegen.magic_tuple(), settings)
+        variant = _digest(signature_line(self._kernel, signature), codegen.magic_tuple(), settings)
         folder = Path(self._numba.locator.get_cache_path())
         return folder / f"{self._name}-{self._code_digest}-{variant}.nbc"
 
@@ -137,13 +143,6 @@ def _names(code: CodeType) -> Iterator[str]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _names(constant)
-
-
-def _type_name(kind: Any) -> object:
-    """numba's name for a named tuple leaves out its fields."""
-    if isinstance(kind, numba.types.BaseNamedTuple):
-        return kind.instance_class.__module__, str(kind), kind.fields, [*map(_type_name, kind)]
-    return [*map(_type_name, kind)] if isinstance(kind, numba.types.BaseTuple) else str(kind)
 
 
 def _digest(*parts: object) -> str:
