@@ -129,3 +129,11 @@ def test_what_is_filled_at_run_time_is_named_and_can_be_supplied(load):
 def test_a_broken_spec_has_its_line(load):
     with pytest.raises(InputError, match=r"_edit\.py:3: '\]' is missing"):
         load("'go [on': Key('a')")
+
+
+def test_rules_beside_a_talon_set_are_read_too(load, write):
+    write("u/a.talon", "stop: halt()")
+    write("u/a.py", "from talon import Context")
+    grammar = load("'go': Key('a')")
+    assert meanings(grammar, "stop")
+    assert meanings(grammar, "go")

@@ -35,7 +35,7 @@ _LIBRARIES = (
     ),
 )
 _HAS_RULES = re.compile(
-    r"(?ms)\A(?=.*?^\s*(?:from|import) (?:dragonfly|castervoice|aenea|breathe)\b)"
+    r"(?ms)\A(?=.*?^\s*(?:from|import)\s*(?:dragonfly|castervoice|aenea|breathe))"
     r"(?=.*?(?:(?:Mapping|Merge|Compound|Basic)Rule[(,)]|\.add_(?:rule|commands)\(|def get_rule\())"
 )
 # An action of these alone reads only the extras that it names.

@@ -31,12 +31,18 @@ from confusekit.formats.python.values import (
 Model = Callable[..., Any]
 
 
-def project_files(files: list[Path], imports_engine: re.Pattern[str]) -> list[Path]:
-    """If any of the files imports the engine: all Python, and the data that it may open."""
+def project_files(
+    files: list[Path], imports_engine: re.Pattern[str], leaving: str = "(?!)"
+) -> list[Path]:
+    """If any of the files imports the engine: the Python, and the data that it may open.
+
+    Python in which `leaving` is found is left to another format.
+    """
     code = [p for p in files if p.suffix == ".py" and "site-packages" not in p.parts]
     texts = list(map(read_keywords, code))
     if not any(map(imports_engine.search, texts)):
         return []
+    code = [path for path, text in zip(code, texts, strict=True) if not re.search(leaving, text)]
     # Other formats are JSON too, so such a file must be named in the code.
     named = [p for p in files if p.suffix == ".json" and any(p.name in text for text in texts)]
     return [*code, *named, *(path for path in files if path.suffix in (".csv", ".snippet"))]
@@ -265,6 +271,7 @@ class Project(Statements):
             return Unknown()
         scope = Scope(function.scope.source, function.scope)
         scope.doubts = self.doubts
+        self.spend(1, node, scope)
         self._bind(node.args, [*function.bound, *args], dict(keywords), scope, function.scope)
         self._calling.append(node)
         try:

@@ -9,6 +9,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from pathlib import Path
+from platform import python_version
 from typing import Any, Self
 
 from confusekit.errors import InputError, Position
@@ -36,7 +37,8 @@ class Source:
         try:
             return _parsed(self.text)
         except (SyntaxError, RecursionError, MemoryError) as error:
-            cause = f"not valid Python: {getattr(error, 'msg', 'it nests too deeply')}"
+            reason = getattr(error, "msg", "it nests too deeply")
+            cause = f"not valid Python {python_version()}: {reason}"
             position = Position(str(self.path), getattr(error, "lineno", None) or 1)
         text = self.text
         for old, new in _PYTHON_2:

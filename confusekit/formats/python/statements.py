@@ -113,7 +113,8 @@ class Statements(Expressions):
             self.assign(node.target, self.combine(node.op, old, more, node, scope), scope)
 
     def _expression(self, node: ast.Expr, scope: Scope) -> None:
-        self.value(node.value, scope)
+        if not isinstance(node.value, ast.Constant):
+            self.value(node.value, scope)
 
     def _return(self, node: ast.Return, scope: Scope) -> _Exit:
         scope.results.append(self.value(node.value, scope))

@@ -61,10 +61,14 @@ def variable_of(reference: Reference) -> str:
     return reference.name.rpartition(".")[2]
 
 
+def is_spoken(text: str) -> bool:
+    return text[:1].isalpha() or bool(split_words(text))
+
+
 def read_rule(rule: str, place: Callable[[int], Position]) -> Group:
     parsed = parse_rule(rule, place, "*+^${}")
     for part in parts_of(parsed):
-        if isinstance(part, Text) and not split_words(part.text):
+        if isinstance(part, Text) and not is_spoken(part.text):
             raise InputError(f"unexpected {part.text!r} in the spoken form", part.position)
     return parsed
 

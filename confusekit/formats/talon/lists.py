@@ -12,13 +12,12 @@ from confusekit.formats.talon.captures import (
     Captures,
 )
 from confusekit.formats.talon.contexts import Contexts
-from confusekit.formats.talon.files import TalonFile, full_name
+from confusekit.formats.talon.files import TalonFile, full_name, is_spoken
 from confusekit.formats.talon.python import Declared
 from confusekit.grammar.context import ALWAYS, Context
 from confusekit.grammar.model import SuppliedValue
 from confusekit.grammar.slots import plain_values
 from confusekit.grammar.tree import Text, Value, any_of
-from confusekit.lexicon.words import split_words
 
 MAX_VARIANTS = 1_000
 
@@ -140,7 +139,7 @@ class Lists:
     def _read_entries(self, file: TalonFile) -> Entries:
         # As in Talon, the last entry for a spoken form counts.
         entries = {entry.spoken: entry for entry in file.declarations}.values()
-        silent = {e for e in entries if not (e.spoken[:1].isalpha() or split_words(e.spoken))}
+        silent = {e for e in entries if not is_spoken(e.spoken)}
         self.silent_entries += [entry.position for entry in silent]
         spoken = ((e.meaning, Text(e.spoken, e.position)) for e in entries if e not in silent)
         return Entries(_values(spoken), file.is_open)

@@ -25,7 +25,7 @@ from confusekit.formats.talon.files import (
 )
 from confusekit.formats.talon.snippets import read_snippets
 
-IMPORTS_TALON = re.compile(r"(?m)^\s*(from|import) talon\b")
+IMPORTS_TALON = re.compile(r"(?m)^\s*(from|import)\s*talon(\b|import)")
 _DECLARES = re.compile(r"\.(lists|capture|apps|tags)\b|app\.register\(")
 
 

@@ -43,7 +43,8 @@ def claims(path: Path, text: str) -> bool:
 
 def claim_folder(folder: Path, files: list[Path]) -> FolderClaim:
     own = [path for path in files if path.suffix.lower() in _SUFFIXES]
-    return FolderClaim([*own, *project_files(files, IMPORTS_TALON)] if own else ())
+    code = project_files(files, IMPORTS_TALON, r"from (dragonfly|castervoice)\b") if own else ()
+    return FolderClaim([*own, *code])
 
 
 def read(paths: list[Path], options: ReadOptions) -> Grammar:
