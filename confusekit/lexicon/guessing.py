@@ -41,7 +41,7 @@ _SPELLED_IN_ENGLISH = re.compile("[\u0370-\u06ff]{2}")
 _BORROWED = re.compile("[a-z]{4,}")
 _BORROWING = ("cmn", "cmn-latn-pinyin", "ja")
 # espeak-ng drops vowels and tones of Thai, and most vowels of Hebrew.
-_LOSES_SOUNDS = re.compile("[\u0e01-\u0e4e\u05d0-\u05ea]")
+LOSES_SOUNDS = re.compile("[\u0e01-\u0e4e\u05d0-\u05ea]")
 _MOST_REMEMBERED = 100_000
 _remembered: dict[tuple[str, str], tuple[Pronunciation, ...]] = {}
 
@@ -74,7 +74,7 @@ def _guess_all(words: Sequence[str], language: str) -> list[tuple[Pronunciation,
 
 
 def _readings(word: str, language: str) -> list[str]:
-    if _LOSES_SOUNDS.search(word) or (language[:2] == "en" and _SPELLED_IN_ENGLISH.search(word)):
+    if LOSES_SOUNDS.search(word) or (language[:2] == "en" and _SPELLED_IN_ENGLISH.search(word)):
         return []
     if language in _BORROWING and _BORROWED.fullmatch(word):
         return [_transcribe(word, "en-gb")]

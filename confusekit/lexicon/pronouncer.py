@@ -18,7 +18,7 @@ from confusekit.lexicon.entries import (
     source_names,
     with_english_s,
 )
-from confusekit.lexicon.guessing import as_written, guess, guess_ahead
+from confusekit.lexicon.guessing import LOSES_SOUNDS, as_written, guess, guess_ahead
 from confusekit.lexicon.languages import resolve_language, writes_spaces
 from confusekit.lexicon.lexemes import Lexeme
 from confusekit.lexicon.lexicons import Lexicon
@@ -306,6 +306,11 @@ class Pronouncer:
         raise self._unreadable(word, word)
 
     def _unreadable(self, word: str, part: str) -> Unpronounceable:
+        if self.language in ("th", "he") and LOSES_SOUNDS.search(part):
+            reason = (
+                "Thai and Hebrew need a --lexicon, since guesses from their spelling lose vowels"
+            )
+            return Unpronounceable(word, f"{reason}; it must have {part!r}")
         return Unpronounceable(
             word,
             f"no rule gives all the sounds of {'it' if part == word else repr(part)} "
