@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from confusekit.errors import InputError, Position
 
 if TYPE_CHECKING:
-    from confusekit.analysis import analyze
     from confusekit.automata.acceptor import count_sentences
     from confusekit.distances.calls import distance, distance_matrix, nearest
     from confusekit.distances.comparing import compare
@@ -23,6 +22,8 @@ if TYPE_CHECKING:
     from confusekit.grammar.matching import match_sentence
     from confusekit.grammar.model import Grammar
     from confusekit.grammar.sampling import sample_sentences
+    from confusekit.library import CompiledGrammar, analyze
+    from confusekit.limits import SearchLimits
     from confusekit.lint.checking import check
     from confusekit.pronunciations import pronounce
     from confusekit.report.as_json import render_json
@@ -36,7 +37,8 @@ if TYPE_CHECKING:
 
 # Each name is imported when it is first used, which keeps `confusekit --help` quick.
 _MODULES = {
-    "analysis": ("analyze",),
+    "library": ("CompiledGrammar", "analyze"),
+    "limits": ("SearchLimits",),
     "evaluation.calibration": ("calibrate",),
     "distances.comparing": ("compare",),
     "distances.calls": ("distance", "distance_matrix", "nearest"),
@@ -66,12 +68,14 @@ _MODULES = {
 }
 
 __all__ = [
+    "CompiledGrammar",
     "Finding",
     "Grammar",
     "InputError",
     "Position",
     "RecogniserError",
     "Report",
+    "SearchLimits",
     "Simulation",
     "analyze",
     "analyze_recordings",

@@ -2,64 +2,87 @@
 
 from collections.abc import Iterable
 from importlib.metadata import version
-from typing import Unpack
+from itertools import islice
+from typing import TypedDict, get_args
 
+from confusekit.arguments import several
 from confusekit.coherence.classes import Classes
 from confusekit.coherence.heat_map import heat_map
 from confusekit.coherence.vocabulary import closest_words, clusters
-from confusekit.compiled_grammar import Progress, Study
-from confusekit.confusions.causes import CauseSearch
-from confusekit.confusions.findings import Describer, describe_causes
-from confusekit.distances.options import ScoringOptions
+from confusekit.compiled_grammar import Compilation, Progress
+from confusekit.confusions import pipeline
+from confusekit.confusions.describe import describe, sentence_pair, sides
+from confusekit.confusions.group import Cause, group
+from confusekit.confusions.model import Confusion, Parsed
+from confusekit.confusions.rank import Sort, rank
+from confusekit.confusions.selection import Selection
+from confusekit.confusions.spans import span_texts
 from confusekit.errors import InputError
-from confusekit.formats.loading import Paths, Slots
-from confusekit.grammar.model import Grammar
+from confusekit.files.nodes import unknown
+from confusekit.forecast.forecaster import Forecaster
 from confusekit.grammar.tree import nesting_limit
+from confusekit.logs.reading import LogSource
 from confusekit.results import Report, SentencePair
 
 DEFAULT_TOP, MAX_TOP = 20, 10**12
 
 
-def analyze(
-    source: Grammar | Paths,
-    /,
-    *,
-    top: int = DEFAULT_TOP,
-    slots: Slots = None,
-    context: Iterable[str] = (),
-    seed: int = 0,
-    progress: Progress | None = None,
-    **options: Unpack[ScoringOptions],
-) -> Report:
-    """Rank the confusions of a grammar, or of files and folders. Each list has `top` entries."""
+class AnalysisOptions(TypedDict, total=False):
+    """The keywords of `analyze`, which `CompiledGrammar.analyze` explains."""
+
+    top: int
+    sort: Sort | None
+    usage: LogSource | None
+    files: Iterable[str]
+    intents: Iterable[str]
+    slot_names: Iterable[str]
+    kinds: Iterable[str]
+    numbers: bool
+    seed: int
+
+
+def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress) -> Report:
+    top, measure = options.get("top", DEFAULT_TOP), compiled.scorer.measure
+    # The forecast rests on the default measure, so another is only chosen for its own order.
+    sort = options.get("sort") or ("expected" if measure.additive else "distance")
     if not 1 <= top <= MAX_TOP:
         raise InputError(f"top must be from 1 to {MAX_TOP:,}, not {top}")
-    study = Study(source, slots, context, progress, **options)
-    with nesting_limit(study.grammar.commands[0].position):
-        search = CauseSearch(study, top)
-        findings = describe_causes(search, top)
-        pairs = tuple(SentencePair(f.a, f.b, f.distance, f.risk) for f in findings)
-        if study.grammar.is_phrase_list:
-            pairs = tuple(map(Describer(study).pair, search.pairs[:top]))
-        study.progress("measuring coherence", 0.8)
-        classes = Classes(study, seed)
-        interpretation_pairs = classes.interpretation_pairs(pairs, top)
-        heat = heat_map(classes, (search.causes[f.cause].example for f in findings), top)
-    study.progress("comparing words", 0.9)
-    word_pairs = closest_words(study, top, (finding.spans for finding in findings))
-    measure = study.scorer.measure
-    closest = (min((pair.distance for pair in some), default=None) for some in (pairs, word_pairs))
+    if sort not in get_args(Sort):
+        raise InputError(unknown("sort", sort, get_args(Sort)))
+    keep = _selection(options).test(compiled)
+    with nesting_limit(compiled.grammar.commands[0].position):
+        progress("forecasting", 0.25)
+        forecaster = Forecaster(compiled, options.get("usage"))
+        searched = pipeline.closest(compiled, top, keep, progress)
+        closest = rank(group(compiled, map(_in_sorted_order, searched.confusions)), "distance")
+        found = [confusion for cause in closest for confusion in cause]
+        rated = list(forecaster.rated(found, keep_direction=sort == "distance"))
+        if sort == "expected":
+            rated = _joined(forecaster.worst(2 * top + 10, keep), rated)
+        causes = _own_first(compiled, rank(group(compiled, rated), sort), sort)[:top]
+        findings = tuple(describe(compiled, cause) for cause in causes)
+        pairs = _sentence_pairs(compiled, [cause[0] for cause in closest], top)
+        progress("measuring coherence", 0.8)
+        classes = Classes(compiled, options.get("seed", 0))
+        members = (confusion for cause in closest for confusion in cause)
+        heat = heat_map(classes, [*(cause[0] for cause in causes), *members], top)
+        interpretation_pairs = classes.interpretation_pairs(heat, pairs, top)
+    progress("comparing words", 0.9)
+    word_pairs = closest_words(compiled, top, (cause[0].spans for cause in closest))
+    least = (min((pair.distance for pair in some), default=None) for some in (pairs, word_pairs))
     return Report(
         version=version("confusekit"),
-        language=study.scorer.pronouncer.language,
+        language=compiled.scorer.pronouncer.language,
         measure=measure.name,
         measure_description=measure.description,
         thresholds=measure.thresholds,
-        pronunciation_sources=study.scorer.pronouncer.sources(),
-        exact=search.exact,
-        bounds=search.bounds,
-        grammar=study.summary(),
-        coherence=classes.coherence(*closest),
+        pronunciation_sources=compiled.scorer.pronouncer.sources(),
+        exact=searched.exact,
+        bounds=searched.bounds,
+        grammar=compiled.summary,
+        forecast=forecaster.summary(top, (c for c in rated if not c.is_reversible)),
+        sort=sort,
+        coherence=classes.coherence(*least),
         findings=findings,
         sentence_pairs=pairs,
         word_pairs=tuple(word_pairs[:top]),
@@ -70,3 +93,64 @@ def analyze(
         least_coherent=classes.least_coherent(top),
         clusters=clusters(word_pairs, measure.thresholds.high, top),
     )
+
+
+def _selection(options: AnalysisOptions) -> Selection:
+    given = (options.get("files", ()), options.get("intents", ()), options.get("slot_names", ()))
+    files, intents, slots, kinds = (
+        tuple(several(some)) for some in (*given, options.get("kinds", ()))
+    )
+    return Selection(files, intents, slots, kinds, options.get("numbers", True))
+
+
+def _in_sorted_order(confusion: Confusion) -> Confusion:
+    is_sorted = (confusion.spans[0], confusion.a) <= (confusion.spans[1], confusion.b[0])
+    return confusion if is_sorted or not confusion.is_reversible else confusion.reversed()
+
+
+def _joined(forecast: list[Confusion], searched: list[Confusion]) -> list[Confusion]:
+    """What both found counts once, but the search knows all the intents that it affects."""
+
+    def key(confusion: Confusion) -> object:
+        is_one_text = confusion.kind == "same-text"
+        return confusion.is_reversible, confusion.intents if is_one_text else confusion.words
+
+    summed = set(map(key, forecast))
+    return forecast + [c._replace(errors=0) if key(c) in summed else c for c in searched]
+
+
+def _own_first(compiled: Compilation, causes: list[Cause], sort: Sort) -> list[Cause]:
+    """In a project that adds to built-in sentences, the risks that its owner can edit go first."""
+    grammar, medium = compiled.grammar, compiled.scorer.measure.thresholds.medium
+    built_in = grammar.built_in_files
+    is_project = grammar.managed_files or any(
+        c.position.file not in built_in for c in grammar.commands
+    )
+    if sort == "distance" or not (built_in and is_project):
+        return causes
+
+    def is_own_risk(example: Confusion) -> bool:
+        is_risk = example.distance <= medium and not example.is_settled
+        return is_risk and any(side.file not in built_in for side in sides(compiled, example))
+
+    return sorted(causes, key=lambda cause: not is_own_risk(cause[0]))
+
+
+def _sentence_pairs(
+    compiled: Compilation, examples: list[Confusion], top: int
+) -> tuple[SentencePair, ...]:
+    """Of a phrase list, every pair; else one for each cause."""
+    if not compiled.grammar.is_phrase_list:
+        return tuple(sentence_pair(compiled, example) for example in examples[:top])
+    sentences, parses = compiled.sentences, compiled.parses
+    texts = (
+        (sentences[p.first], sentences[p.second])
+        for p in compiled.scorer.pairs_by_distance(sentences)
+    )
+    others = (
+        Confusion("sounds-alike", Parsed(a, x), (Parsed(b, y),), b, span_texts(a, b), 0)
+        for a, b in texts
+        for x, y in islice(compiled.competition.rivals(parses(a), parses(b)), 1)
+    )
+    same = [example for example in examples if example.kind == "same-text"]
+    return tuple(sentence_pair(compiled, c) for c in [*same, *islice(others, top)][:top])

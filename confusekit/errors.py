@@ -21,3 +21,7 @@ class InputError(ValueError):
         super().__init__(f"{position}: {cause}" if position else cause)
         self.cause = cause
         self.position = position
+
+
+class TooLarge(InputError):
+    """A grammar is past a limit, which shallower repeats and recursion may avoid."""

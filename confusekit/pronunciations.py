@@ -30,6 +30,8 @@ def pronounce(
     lexicon: Paths | None = None,
     slots: Slots = None,
     context: Iterable[str] = (),
+    input_format: str | None = None,
+    columns: Iterable[str] = (),
     guessed_only: bool = False,
 ) -> Pronunciations:
     """Pronounce each word of a grammar, of grammar files, or of words and phrases.
@@ -42,7 +44,14 @@ def pronounce(
     if not isinstance(subject, Grammar):
         items = [subject] if isinstance(subject, str | os.PathLike) else list(subject)
         if paths := [item for item in items if source_format(Path(item)) or _is_path(item)]:
-            grammar = load_grammar(paths, language=language, slots=slots, context=context)
+            grammar = load_grammar(
+                paths,
+                language=language,
+                slots=slots,
+                context=context,
+                input_format=input_format,
+                columns=columns,
+            )
         phrases = [str(item) for item in items if item not in paths]
     pronouncer = make_pronouncer(grammar, language, lexicon)
     words = [word for phrase in phrases for word in split_words(phrase, pronouncer.language)]

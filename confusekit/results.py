@@ -6,9 +6,12 @@ from typing import Literal, TypeAlias
 from confusekit.distances.edits import AlignedPhones
 from confusekit.errors import Position
 from confusekit.grammar.model import Interpretation
+from confusekit.limits import Bounds
 from confusekit.measures.costs import Risk, Thresholds
+from confusekit.remedy import Remedy
+from confusekit.tabular import Tabular
 
-Kind: TypeAlias = Literal["same-text", "homophones", "sounds-alike", "chain"]
+Kind: TypeAlias = Literal["same-text", "homophones", "sounds-alike", "chain", "wildcard"]
 
 
 @dataclass(frozen=True)
@@ -49,9 +52,12 @@ class SentencePair:
     risk: Risk
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Finding:
-    """One cause of confusion, with its closest and shortest example. A chain is side `b`."""
+    """One cause of confusion, with an example in which `a` is said and `b` is heard.
+
+    A chain, or a command whose wildcard takes the words, is side `b`.
+    """
 
     kind: Kind
     # Names the cause whatever its lines, example and distance.
@@ -69,6 +75,26 @@ class Finding:
     # Other spans of this cause: numbers that differ in the same way, or other texts.
     family: tuple[tuple[str, str], ...]
     guessed: tuple[str, ...]
+    # P(b heard | a said), and the errors of the whole cause, either way, in 1,000 utterances.
+    rate: float
+    errors_per_1000: float
+    # Where both sides are active, such as "app=firefox". Empty if everywhere.
+    context: str
+    remedies: tuple[Remedy, ...] = ()
+
+    def to_row(self) -> dict[str, object]:
+        """The main fields, flat."""
+        row: dict[str, object] = {"kind": self.kind, "risk": self.risk}
+        for name, side, span in zip(("said", "heard"), (self.a, self.b), self.spans, strict=True):
+            row |= {name: side.text, f"{name}_words": span, f"{name}_intent": side.intent}
+            row |= {f"{name}_file": side.file, f"{name}_line": side.line}
+        row |= {"rate": self.rate, "errors_per_1000": self.errors_per_1000}
+        remedy = self.remedies[0].text if self.remedies else ""
+        return row | {"distance": self.distance, "context": self.context, "remedy": remedy}
+
+    def __repr__(self) -> str:
+        errors = f"{self.errors_per_1000:.2g} in 1,000"
+        return f"<Finding {self.kind}: {self.a.text!r} heard as {self.b.text!r}, {errors}>"
 
 
 @dataclass(frozen=True)
@@ -154,16 +180,6 @@ class Coherence:
 
 
 @dataclass(frozen=True)
-class Bounds:
-    """How far the search is complete. `None` means that nothing was left out."""
-
-    distance: float | None
-    repeats: int | None
-    recursion: int | None
-    budget_exhausted: bool
-
-
-@dataclass(frozen=True)
 class GuessedWord:
     word: str
     phones: str
@@ -192,10 +208,53 @@ class GrammarSummary:
     opaque_slots: tuple[OpaqueSlot, ...]
     guessed_words: tuple[GuessedWord, ...]
     notes: tuple[str, ...]
+    # The templates that hold a slot without values.
+    unread_templates: int
+    # A short name for each file that the user cannot edit, and how to edit one that a program owns.
+    built_in_files: dict[str, str]
+    managed_files: dict[str, str]
 
 
 @dataclass(frozen=True)
-class Report:
+class CommandRisk:
+    """An intent's share of what is said, how often it is misheard, and the errors from that."""
+
+    intent: str
+    example: str
+    share: float
+    rate: float
+    errors_per_1000: float
+
+
+@dataclass(frozen=True)
+class UsageSummary:
+    """Utterances that were counted, and of those outside the grammar the commonest."""
+
+    utterances: int
+    outside: int
+    outside_examples: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """The errors of meaning to expect in the whole grammar, under `condition`."""
+
+    errors_per_1000: float
+    condition: str
+    # Where P(said) comes from: "usage", "examples" or "default".
+    basis: str
+    usage: UsageSummary | None
+    # The sentences that it is summed over, and whether they are all that the grammar has.
+    sentences: int
+    complete: bool
+    # The most errors first.
+    commands: tuple[CommandRisk, ...]
+
+
+@dataclass(frozen=True, repr=False)
+class Report(Tabular):
+    """The findings, worst first, and the figures behind them. Each list has `top` entries."""
+
     version: str
     language: str
     measure: str
@@ -205,6 +264,9 @@ class Report:
     exact: bool
     bounds: Bounds
     grammar: GrammarSummary
+    forecast: Forecast
+    # The order of the findings: "expected" or "distance".
+    sort: str
     coherence: Coherence
     findings: tuple[Finding, ...]
     sentence_pairs: tuple[SentencePair, ...]
@@ -215,3 +277,11 @@ class Report:
     inner_word_pairs: tuple[PhrasePair, ...]
     least_coherent: tuple[InnerCoherence, ...]
     clusters: tuple[tuple[str, ...], ...]
+
+    def to_rows(self) -> list[dict[str, object]]:
+        """A flat row for each finding."""
+        return [finding.to_row() for finding in self.findings]
+
+    def _headline(self) -> str:
+        errors = self.forecast.errors_per_1000
+        return f"{len(self.findings):,} findings, {errors:.2g} expected errors in 1,000 commands"

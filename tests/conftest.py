@@ -6,7 +6,6 @@ import pytest
 from click.testing import CliRunner
 
 from confusekit.cli.main import cli
-from confusekit.confusions import causes
 from confusekit.measures.costs import Sound
 
 REPOSITORY = Path(__file__).parent.parent
@@ -57,12 +56,6 @@ def run():
     return lambda *arguments: CliRunner().invoke(
         cli, list(map(str, arguments)), catch_exceptions=False
     )
-
-
-@pytest.fixture(params=["listed", "searched"])
-def both_searches(request, monkeypatch):
-    if request.param == "searched":
-        monkeypatch.setattr(causes, "LISTED_SENTENCES", 0)
 
 
 @pytest.fixture(scope="session")

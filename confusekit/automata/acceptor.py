@@ -1,80 +1,131 @@
-"""A grammar as a graph of words, which holds all its sentences without listing them."""
+"""A grammar as an acceptor over words, which holds all its sentences without listing them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from confusekit.automata.graph import DEAD, RETURN, WordGraph
 from confusekit.automata.unfolding import Unfolder
-from confusekit.errors import InputError
-from confusekit.grammar.context import competition
+from confusekit.errors import InputError, TooLarge
+from confusekit.grammar.competition import Competition, Outcome, Parse
 from confusekit.grammar.model import Command, Grammar, Interpretation, SlotValues
-from confusekit.grammar.tree import nesting_limit
-from confusekit.lexicon.languages import writes_spaces
-from confusekit.lexicon.words import MAX_PHRASE_WORDS, Words, is_opaque
-
-# Optional slots in a row can read one text in a million ways. A template keeps this many.
-MAX_READINGS = 500
+from confusekit.grammar.tree import above_opaque, nesting_limit
+from confusekit.lexicon.words import MAX_PHRASE_WORDS, WILDCARD, Words, is_opaque
+from confusekit.limits import SearchLimits
 
 # A node, and inside a slot's values the node that follows the slot.
-_State: TypeAlias = tuple[int, int]
+Place: TypeAlias = tuple[int, int]
+# For each word, its tokens and the nodes that they lead to; and the calls of slots.
+_Steps: TypeAlias = tuple[dict[str, list[tuple[int, int]]], list[Place]]
+_Threads: TypeAlias = dict[Place, dict[SlotValues, None]]
 
 
-class Outcome(NamedTuple):
-    """What a command adds to the meaning when its sentence ends."""
-
-    intent: str
-    fixed_slots: SlotValues
-    context: int
-    priority: int
-    override_key: str
-    leads_chain: bool
-    ends_chain: bool
-    after_another: bool
-
-
-class Reading(NamedTuple):
-    interpretation: Interpretation
-    outcome: Outcome
-
-
-def compile_grammar(grammar: Grammar) -> "Automaton":
-    return Automaton(grammar)
+def compile_grammar(grammar: Grammar, limits: SearchLimits | None = None) -> "Acceptor":
+    """Recursion and repeats that would make it too large are followed less far."""
+    limits = limits or SearchLimits()
+    while True:
+        unfolder = Unfolder(WordGraph(), grammar.language, limits.repeats, limits.recursion)
+        try:
+            return Acceptor(grammar, unfolder, limits)
+        except TooLarge:
+            if unfolder.cut_recursion and limits.recursion > 1:
+                limits = replace(limits, recursion=limits.recursion - 1)
+            elif unfolder.cut_repeats and limits.repeats > 1:
+                limits = replace(limits, repeats=limits.repeats - 1)
+            else:
+                raise
 
 
 def count_sentences(grammar: Grammar) -> int:
-    """Exact within the bounds on repeats and recursion. A text counts for each way to read it."""
-    return Automaton(grammar).sentence_count()
+    """Count a grammar's sentences, within the bounds on repeats and recursion.
+
+    A text counts once for each way to parse it. Raises `InputError` if the grammar is too large.
+    """
+    return compile_grammar(grammar).sentence_count()
 
 
-class Automaton:
-    def __init__(self, grammar: Grammar) -> None:
-        self.grammar = grammar
-        self.graph = WordGraph()
-        self.unfolder = Unfolder(self.graph, writes_spaces(grammar.language))
-        contexts = dict.fromkeys(command.context for command in grammar.commands)
-        self._context_numbers = {context: number for number, context in enumerate(contexts)}
-        # Whether two contexts, by number, can be active at once.
-        self.competes = competition(list(contexts))
-        self.outcomes: list[Outcome] = []
-        self._outcome_numbers: dict[Outcome, int] = {}
-        self._steps: dict[int, tuple[dict[str, list[tuple[int, int]]], list[tuple[int, int]]]] = {}
-        self._sentence_counts: dict[bool, int] = {}
-        self.root = self._spoken([(c, self._end(c, False)) for c in grammar.commands])
+class Acceptor:
+    """A sentence ends in an *ending*: an outcome's number, or that plus `len(outcomes)`.
+
+    The higher endings are for copies of commands, whose nodes must differ from the originals'.
+    """
+
+    def __init__(self, grammar: Grammar, unfolder: Unfolder, limits: SearchLimits) -> None:
+        self.grammar, self.unfolder, self.limits = grammar, unfolder, limits
+        self.graph = unfolder.graph
+        self.competition = Competition(command.context for command in grammar.commands)
+        self.outcomes = list(dict.fromkeys(map(self.competition.outcome_of, grammar.commands)))
+        self.ending_count = 2 * len(self.outcomes)
+        self._outcome_numbers = {outcome: number for number, outcome in enumerate(self.outcomes)}
+        self._steps: dict[int, _Steps] = {}
+        self._moves: dict[tuple[Place, str], list[tuple[int, Place]]] = {}
+        self.root = self.root_of(grammar.commands)
         if self.root == DEAD:
             cause = "the grammar is empty: nothing in it can be said"
             raise InputError(cause, grammar.commands[0].position)
         self.nodes = self.graph.reachable(self.root)
+        # In sorted order, the opaque ones included.
+        labels = {label for node in self.nodes for label, _ in self.graph.edges[node] if label >= 0}
+        self.words = sorted({self.graph.tokens[label].word for label in labels})
+        self._opaque_words = list(filter(is_opaque, self.words))
+
+    def root_of(self, commands: Iterable[Command], copied: bool = False) -> int:
+        """The union of some of the commands. Silence is no sentence."""
+        roots = []
+        for command in commands:
+            number = self._outcome_numbers[self.competition.outcome_of(command)]
+            end = self.graph.node((), (number + copied * len(self.outcomes),))
+            try:
+                with nesting_limit(command.position):
+                    roots.append(self.unfolder.sentences(command.body, end))
+                if self.graph.heights[roots[-1]] > MAX_PHRASE_WORDS:
+                    raise TooLarge(f"a sentence is over the limit of {MAX_PHRASE_WORDS} words")
+            except InputError as error:
+                raise type(error)(error.cause, error.position or command.position) from None
+        with nesting_limit(self.grammar.commands[0].position):
+            return self.graph.node(self.graph.edges[self.graph.union(roots)])
+
+    def wildcard_root(self, commands: Iterable[Command]) -> int:
+        """A copy of those commands that hold a wildcard."""
+        if WILDCARD not in self.words:
+            return DEAD
+        holders = above_opaque((c.body for c in self.grammar.commands), wildcards=True)
+        return self.root_of((c for c in commands if c.body in holders), copied=True)
+
+    def chain_root(self, first: int, second: int) -> int:
+        """A command from one root and then one from the other; `DEAD` if they do not chain."""
+        graph, outcomes = self.graph, self.outcomes
+        if not any(outcome.leads_chain for outcome in outcomes):
+            return DEAD
+        second = graph.spliced(
+            second,
+            lambda n: graph.node((), (n + len(outcomes),)) if outcomes[n].ends_chain else DEAD,
+        )
+        return graph.spliced(first, lambda n: second if outcomes[n].leads_chain else DEAD)
+
+    def outcome(self, ending: int) -> Outcome:
+        return self.outcomes[ending % len(self.outcomes)]
 
     @cached_property
-    def chain_root(self) -> int:
-        """Where any two commands in a row start; `DEAD` if the format does not chain."""
-        commands = self.grammar.commands
-        second = self._spoken([(c, self._end(c, True)) for c in commands if c.ends_chain])
-        if second == DEAD:
-            return DEAD
-        return self._spoken([(c, second) for c in commands if c.leads_chain])
+    def outcomes_below(self) -> dict[int, int]:
+        """For each node outside the slots, the outcomes that it leads to, as a set of bits."""
+        below: dict[int, int] = {}
+        for node in self.nodes:
+            bits = sum(1 << outcome for outcome in self.graph.outcomes[node] if outcome >= 0)
+            for target in {target for _, target in self.graph.edges[node]}:
+                bits |= below[target]
+            below[node] = bits
+        return below
+
+    @cached_property
+    def outcomes_of(self) -> dict[str | None, int]:
+        """Each intent's outcomes as a set of bits; for `None`, all."""
+        bits: dict[str | None, int] = {None: -1}
+        for number, outcome in enumerate(self.outcomes):
+            bits[outcome.intent] = bits.get(outcome.intent, 0) | 1 << number
+        return bits
 
     @cached_property
     def repeated_slots(self) -> set[str]:
@@ -83,15 +134,15 @@ class Automaton:
         bits: dict[str, int] = {}
         repeated = 0
 
-        def bit_set(marks: SlotValues) -> int:
+        def bit_set(outputs: SlotValues) -> int:
             nonlocal repeated
             filled = 0
-            for slot, _ in marks:
+            for slot, _ in outputs:
                 bit = bits.setdefault(slot, 1 << len(bits))
                 repeated, filled = repeated | filled & bit, filled | bit
             return filled
 
-        of_token = [bit_set(token.marks) for token in graph.tokens]
+        of_token = [bit_set(token.outputs) for token in graph.tokens]
         below: dict[int, int] = {}
         for node in self.nodes:
             filled = 0
@@ -103,49 +154,19 @@ class Automaton:
             below[node] = filled
         return {slot for slot, bit in bits.items() if repeated & bit}
 
-    def outcome_of(self, command: Command, after_another: bool = False) -> Outcome:
-        return Outcome(
-            command.intent,
-            command.fixed_slots,
-            self._context_numbers[command.context],
-            command.context.priority,
-            command.override_key,
-            command.leads_chain,
-            command.ends_chain,
-            after_another,
-        )
-
-    def _end(self, command: Command, after_another: bool) -> int:
-        outcome = self.outcome_of(command, after_another)
-        number = self._outcome_numbers.setdefault(outcome, len(self.outcomes))
-        if number == len(self.outcomes):
-            self.outcomes.append(outcome)
-        return self.graph.node((), (number,))
-
-    def _spoken(self, commands: list[tuple[Command, int]]) -> int:
-        """The union of the commands, each leading to its node. Silence is no sentence."""
-        roots = []
-        for command, then in commands:
-            try:
-                with nesting_limit(command.position):
-                    roots.append(self.unfolder.sentences(command.body, then))
-                if self.graph.heights[roots[-1]] - self.graph.heights[then] > MAX_PHRASE_WORDS:
-                    raise InputError(f"a sentence is over the limit of {MAX_PHRASE_WORDS} words")
-            except InputError as error:
-                raise InputError(error.cause, error.position or command.position) from None
-        with nesting_limit(self.grammar.commands[0].position):
-            return self.graph.node(self.graph.edges[self.graph.union(roots)])
-
     def vocabulary(self) -> list[str]:
         """The words in sorted order, opaque ones aside."""
-        labels = {label for node in self.nodes for label, _ in self.graph.edges[node] if label >= 0}
-        words = {self.graph.tokens[label].word for label in labels}
-        return sorted(word for word in words if not is_opaque(word))
+        return [word for word in self.words if not is_opaque(word)]
 
     def sentence_count(self, *, with_opaque: bool = True) -> int:
-        """Wordings within the bounds on repeats. One counts for each way to read it."""
-        if with_opaque in self._sentence_counts:
-            return self._sentence_counts[with_opaque]
+        """Wordings within the bounds on repeats. One counts for each way to parse it."""
+        return self._count_of_all if with_opaque else self._count(with_opaque=False)
+
+    @cached_property
+    def _count_of_all(self) -> int:
+        return self._count(with_opaque=True)
+
+    def _count(self, with_opaque: bool) -> int:
         counts: dict[int, int] = {}
         for node in self.nodes:
             total = len(self.graph.outcomes[node])
@@ -155,53 +176,92 @@ class Automaton:
                 elif with_opaque or not is_opaque(self.graph.tokens[label].word):
                     total += counts[target]
             counts[node] = total
-        return self._sentence_counts.setdefault(with_opaque, counts[self.root])
+        return counts[self.root]
 
     def sentences(self) -> Iterator[Words]:
         """Each distinct sentence, in sorted order."""
-        stack: list[tuple[Words, set[_State]]] = [((), {(self.root, DEAD)})]
+        stack: list[tuple[Words, set[Place]]] = [((), {(self.root, DEAD)})]
         while stack:
-            words, states = stack.pop()
-            if any(self.graph.outcomes[node] for node, after in states if after == DEAD):
+            words, places = stack.pop()
+            if any(self.graph.outcomes[node] for node, after in places if after == DEAD):
                 yield words
-            following: dict[str, set[_State]] = {}
-            for state in states:
-                for node, after in self._entered(state):
-                    for word, edges in self._steps_from(node)[0].items():
-                        following.setdefault(word, set()).update(
-                            _arrive(to, after) for _, to in edges
-                        )
+            following = self.following(places)
             stack += [((*words, word), following[word]) for word in sorted(following, reverse=True)]
 
-    def readings(self, words: Words) -> list[Reading]:
-        """Each meaning of a sentence, in a fixed order."""
-        threads: dict[_State, dict[SlotValues, None]] = {(self.root, DEAD): {(): None}}
+    def following(self, places: Iterable[Place], outcomes: int = -1) -> dict[str, set[Place]]:
+        """Each word that can come next towards a set of outcomes, and the places after it."""
+        following: dict[str, set[Place]] = {}
+        below = self.outcomes_below
+        for node, after in (entered for place in places for entered in self._entered(place)):
+            if below[after or node] & outcomes:
+                for word, edges in self._steps_from(node)[0].items():
+                    for _, target in edges:
+                        if after or below[target] & outcomes:
+                            following.setdefault(word, set()).add(_arrive(target, after))
+        return following
+
+    def parses(self, words: Words) -> list[Parse]:
+        """Each meaning of a sentence, in a fixed order. An opaque word stands only for itself."""
+        threads: _Threads = {(self.root, DEAD): {(): None}}
         for word in words:
-            following: dict[_State, dict[SlotValues, None]] = {}
-            for state, ways in threads.items():
-                for node, after in self._entered(state):
-                    for token, target in self._steps_from(node)[0].get(word, ()):
-                        longer = following.setdefault(_arrive(target, after), {})
-                        for marks in islice(ways, max(MAX_READINGS - len(longer), 0)):
-                            longer[marks + self.graph.tokens[token].marks] = None
-            threads = following
+            if not (threads := self._advanced(threads, word)):
+                return []
         found = {
-            Reading(
-                Interpretation.from_marks(outcome.intent, marks + outcome.fixed_slots), outcome
-            ): None
+            Parse(
+                Interpretation.from_outputs(outcome.intent, outputs + outcome.fixed_slots), outcome
+            )
             for (node, after), ways in threads.items()
             if after == DEAD
-            for marks in ways
+            for outputs in ways
             for outcome in map(self.outcomes.__getitem__, self.graph.outcomes[node])
         }
-        return sorted(found, key=lambda reading: reading.interpretation)
+        return sorted(found)
 
-    def _entered(self, state: _State) -> list[_State]:
-        return [state, *self._steps_from(state[0])[1]]
+    def with_wildcards(self, words: Words) -> list[Words]:
+        """The sentences that say these words if their opaque words take some, the longest first."""
+        if not (opaque := self._opaque_words):
+            return [words] if self.parses(words) else []
+        said: dict[Words, _Threads] = {(): {(self.root, DEAD): {(): None}}}
+        for word in words:
+            longer = {start: t for start, t in said.items() if start and is_opaque(start[-1])}
+            for start, threads in said.items():
+                for token in (word, *opaque):
+                    if following := self._advanced(threads, token):
+                        longer[*start, token] = following
+            said = dict(islice(longer.items(), self.limits.meanings))
+        return sorted(filter(self.parses, said), key=lambda found: (-len(found), found))
 
-    def _steps_from(
-        self, node: int
-    ) -> tuple[dict[str, list[tuple[int, int]]], list[tuple[int, int]]]:
+    def unmasked(self, words: Words) -> list[Words]:
+        """The sentences that have some opaque word wherever these words have one."""
+        found = self.with_wildcards(words)
+        opaque = list(map(is_opaque, words))
+        return [sentence for sentence in found if list(map(is_opaque, sentence)) == opaque]
+
+    def _advanced(self, threads: _Threads, word: str) -> _Threads:
+        following: _Threads = {}
+        tokens, most = self.graph.tokens, self.limits.meanings
+        for place, ways in threads.items():
+            for token, arrival in self._word_moves(place, word):
+                longer, outputs = following.setdefault(arrival, {}), tokens[token].outputs
+                for earlier in ways:
+                    if len(longer) < most:
+                        longer[earlier + outputs] = None
+        return following
+
+    def _word_moves(self, place: Place, word: str) -> list[tuple[int, Place]]:
+        moves = self._moves.get((place, word))
+        if moves is None:
+            moves = self._moves[place, word] = [
+                (token, _arrive(target, after))
+                for node, after in self._entered(place)
+                for token, target in self._steps_from(node)[0].get(word, ())
+            ]
+        return moves
+
+    def _entered(self, place: Place) -> list[Place]:
+        return [place, *self._steps_from(place[0])[1]]
+
+    def _steps_from(self, node: int) -> _Steps:
         if node not in self._steps:
             moves = self.graph.moves(node)
             by_word: dict[str, list[tuple[int, int]]] = {}
@@ -211,5 +271,5 @@ class Automaton:
         return self._steps[node]
 
 
-def _arrive(target: int, after: int) -> _State:
+def _arrive(target: int, after: int) -> Place:
     return (after, DEAD) if target == RETURN else (target, after)

@@ -1,8 +1,9 @@
-"""The product of the network with itself, as far as a bound on the distance lets it go.
+"""Composes the network, the edit transducer and the network, up to a bound on the distance.
 
 A *pair* is two places at word boundaries, one in each sentence. A *link* joins two pairs by a run
 of words on each side whose boundaries meet nowhere in between: one word against another, a word
 against nothing, or "phones hide" against "phone side". Every alignment is a path of links.
+A wildcard on the left may also take the right side's words, one link a word, at no cost.
 """
 
 from typing import NamedTuple
@@ -16,9 +17,9 @@ from confusekit.distances.sounds import IMPOSSIBLE, CostTable, Ints
 from confusekit.kernels import kernel, wide
 
 # The columns of `pairs`. A place is a node and, inside a slot, the node after the slot.
-LEFT_NODE, LEFT_AFTER, RIGHT_NODE, RIGHT_AFTER, SPENT, NEXT_AS_HIGH, FIRST_LINK, LAST_LINK = range(
-    8
-)
+LEFT_NODE, LEFT_AFTER, RIGHT_NODE, RIGHT_AFTER = range(4)
+# `ABSORBS` is set while the left sentence is in a wildcard that has taken the right one's words.
+ABSORBS, SPENT, NEXT_AS_HIGH, FIRST_LINK, LAST_LINK = range(4, 9)
 END, START = 0, 1
 # The columns of `links`.
 SOURCE, TARGET, COST, LEFT_RUN, RIGHT_RUN = range(5)
@@ -34,7 +35,7 @@ _CELL_ROOM = 16_000_000
 _HEIGHT_ROOM = 1 << 16
 # One link between two outcomes of a text is enough to have all its meanings looked up.
 _SAME_TEXT_LINKS = 10_000
-_SPELLING_FACTOR = 0x1F3D5B79A2C4E687
+HASH_FACTOR = 0x1F3D5B79A2C4E687
 
 
 class Product(NamedTuple):
@@ -55,8 +56,14 @@ class _Scratch(NamedTuple):
     run_slots: Int32s
 
 
-def build_product(
-    network: Network, costs: CostTable, roots: tuple[int, int], bound: int, room: int, work: int
+def compose(
+    network: Network,
+    costs: CostTable,
+    roots: tuple[int, int],
+    absorbing: bool,
+    bound: int,
+    room: int,
+    work: int,
 ) -> Product:
     """`counts[FULL]` is set if `room` links or `work` steps did not suffice.
 
@@ -69,7 +76,7 @@ def build_product(
         range(tokens),
         network.spellings,
     )
-    pairs, links = np.zeros((room // 2, 8), np.int32), np.zeros((room, 5), np.int32)
+    pairs, links = np.zeros((room // 2, 9), np.int32), np.zeros((room, 5), np.int32)
     product = Product(pairs, links, runs, np.array([1, 0, tokens + 1, 0, 0, 0, 0]))
     scratch = _Scratch(
         np.zeros((_TREE_ROOM, 9), np.int32),
@@ -79,7 +86,7 @@ def build_product(
         np.zeros(1 << len(pairs).bit_length() + 1, np.int32),
         np.zeros(1 << (room // 4).bit_length() + 1, np.int32),
     )
-    _explore(network, costs, *roots, bound, work, product, scratch)
+    _explore(network, costs, *roots, absorbing, bound, work, product, scratch)
     counts = product.counts
     return Product(pairs[: counts[PAIRS]], links[: counts[LINKS]], runs[: counts[RUNS]], counts)
 
@@ -94,8 +101,8 @@ def is_diagonal(pairs: Int32s, pair: int) -> bool:
 
 
 @kernel
-def _first_slot(first: int, second: int, slots: Int32s) -> int:
-    mixed = (first * _SPELLING_FACTOR + second) * 0x2545F4914F6CDD1D
+def first_slot(first: int, second: int, slots: Int32s) -> int:
+    mixed = (first * HASH_FACTOR + second) * 0x2545F4914F6CDD1D
     return (mixed >> 32) & (len(slots) - 1)
 
 
@@ -103,6 +110,7 @@ def _first_slot(first: int, second: int, slots: Int32s) -> int:
 def _pair_at(
     left: int,
     right: int,
+    absorbs: int,
     nodes: Int32s,
     pairs: Int32s,
     counts: Ints,
@@ -117,7 +125,7 @@ def _pair_at(
         tree[right, _NEXT],
         tree[right, _AFTER],
     )
-    slot = _first_slot(wide(a) << 32 | a_after, wide(b) << 32 | b_after, slots)
+    slot = first_slot(wide(a) << 32 | a_after, wide(b) << 32 | b_after, slots)
     while slots[slot]:
         pair = slots[slot]
         if (
@@ -125,6 +133,7 @@ def _pair_at(
             and pairs[pair, RIGHT_NODE] == b
             and pairs[pair, LEFT_AFTER] == a_after
             and pairs[pair, RIGHT_AFTER] == b_after
+            and pairs[pair, ABSORBS] == absorbs
         ):
             return int(pair)
         slot = (slot + 1) & (len(slots) - 1)
@@ -133,7 +142,7 @@ def _pair_at(
     slots[slot] = new
     pairs[new, LEFT_NODE], pairs[new, LEFT_AFTER] = a, a_after
     pairs[new, RIGHT_NODE], pairs[new, RIGHT_AFTER] = b, b_after
-    pairs[new, SPENT] = 0 if is_diagonal(pairs, new) else 2**31 - 1
+    pairs[new, ABSORBS], pairs[new, SPENT] = absorbs, 2**31 - 1
     height = (
         nodes[a, net.HEIGHT]
         + nodes[a_after, net.HEIGHT]
@@ -152,7 +161,7 @@ def _run_to(boundary: int, tree: Int32s, runs: Ints, counts: Ints, slots: Int32s
         while tree[tree[at, _BOUNDARY], _RUN] == NONE:
             at = tree[at, _BOUNDARY]
         shorter, token = tree[tree[at, _BOUNDARY], _RUN], tree[at, _TOKEN]
-        slot = _first_slot(shorter, token, slots)
+        slot = first_slot(shorter, token, slots)
         run = slots[slot]
         while run and (runs[run, SHORTER] != shorter or runs[run, LAST_TOKEN] != token):
             slot = (slot + 1) & (len(slots) - 1)
@@ -161,9 +170,7 @@ def _run_to(boundary: int, tree: Int32s, runs: Ints, counts: Ints, slots: Int32s
             run = slots[slot] = counts[RUNS]
             counts[RUNS] += 1
             runs[run, SHORTER], runs[run, LAST_TOKEN] = shorter, token
-            runs[run, SPELLING] = (
-                runs[shorter, SPELLING] * _SPELLING_FACTOR + runs[token + 1, SPELLING]
-            )
+            runs[run, SPELLING] = runs[shorter, SPELLING] * HASH_FACTOR + runs[token + 1, SPELLING]
         tree[at, _RUN] = run
     return int(tree[boundary, _RUN])
 
@@ -245,9 +252,31 @@ def _link_endings(pair: int, network: Network, pairs: Int32s, links: Int32s, cou
                     for other in range(nodes[b, net.FIRST_ENDING], nodes[b + 1, net.FIRST_ENDING]):
                         shared |= endings[other, 0] == endings[left, 0]
                 if not shared:
-                    _add_link(
-                        links, counts, pair, END, 0, endings[left, 0] + 1, endings[right, 0] + 1
-                    )
+                    runs = endings[left, 0] + 1, endings[right, 0] + 1
+                    _add_link(links, counts, pair, wide(END), wide(0), *runs)
+
+
+@kernel
+def _link_wildcards(pair: int, network: Network, product: Product, scratch: _Scratch) -> None:
+    """Let a wildcard that starts or goes on at the left place take each word at the right one."""
+    nodes, tree = network.nodes, scratch.tree
+    pairs, links, _, counts = product
+    node, after = wide(pairs[pair, LEFT_NODE]), wide(pairs[pair, LEFT_AFTER])
+    # Where the left side stands in the wildcard, and the run that takes it there.
+    insides = [(node, after, wide(0)) for _ in range(pairs[pair, ABSORBS])]
+    for word, token, to, to_after in net.word_edges(network, node, after):
+        if word == network.wildcard:
+            insides.append((to, to_after, token + 1))
+    for tree[0, _NEXT], tree[0, _AFTER], run in insides:
+        right = wide(pairs[pair, RIGHT_NODE]), wide(pairs[pair, RIGHT_AFTER])
+        for _, token, tree[1, _NEXT], tree[1, _AFTER] in net.word_edges(network, *right):
+            if counts[PAIRS] == len(pairs):
+                counts[FULL] = 1
+                return
+            slots, waiting = scratch.pair_slots, scratch.waiting
+            target = _pair_at(wide(0), wide(1), wide(1), nodes, pairs, counts, tree, slots, waiting)
+            pairs[target, SPENT] = min(pairs[target, SPENT], pairs[pair, SPENT])
+            _add_link(links, counts, pair, target, wide(0), run, token + 1)
 
 
 @kernel
@@ -256,6 +285,7 @@ def _explore(
     costs: CostTable,
     left_root: int,
     right_root: int,
+    absorbing: bool,
     bound: int,
     work: int,
     product: Product,
@@ -272,7 +302,7 @@ def _explore(
     tree, cells, stack, waiting, pair_slots, run_slots = scratch
     left_top, right_top = wide(0), wide(1)
     tree[left_top, _NEXT], tree[right_top, _NEXT] = left_root, right_root
-    start = _pair_at(left_top, right_top, nodes, pairs, counts, tree, pair_slots, waiting)
+    start = _pair_at(left_top, right_top, wide(0), nodes, pairs, counts, tree, pair_slots, waiting)
     pairs[start, SPENT] = 0
     height = nodes[left_root, net.HEIGHT] + nodes[right_root, net.HEIGHT]
     cut = False
@@ -283,6 +313,8 @@ def _explore(
             continue
         waiting[height], pairs[pair, FIRST_LINK] = pairs[pair, NEXT_AS_HIGH], counts[LINKS]
         _link_endings(pair, network, pairs, links, counts)
+        if absorbing:
+            _link_wildcards(pair, network, product, scratch)
         for top in (left_top, right_top):
             tree[top, _NEXT], tree[top, _AFTER] = pairs[pair, 2 * top], pairs[pair, 2 * top + 1]
             tree[top, _KIDS], tree[top, _CELL] = 0, NONE
@@ -314,7 +346,9 @@ def _explore(
                         heard,
                     ):
                         continue
-                    target = _pair_at(left, right, nodes, pairs, counts, tree, pair_slots, waiting)
+                    target = _pair_at(
+                        left, right, wide(0), nodes, pairs, counts, tree, pair_slots, waiting
+                    )
                     pairs[target, SPENT] = min(pairs[target, SPENT], pairs[pair, SPENT] + cost)
                     _add_link(links, counts, pair, target, cost, said, heard)
                     continue

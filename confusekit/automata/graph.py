@@ -1,9 +1,9 @@
-"""A minimal acyclic automaton over words, made by never building the same node twice."""
+"""A minimal acyclic acceptor over words, made by never building the same node twice."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from confusekit.errors import InputError
+from confusekit.errors import TooLarge
 from confusekit.grammar.model import SlotValues
 
 MAX_EDGES = 6_000_000
@@ -15,10 +15,10 @@ _RETURNS = -1
 
 
 class Token(NamedTuple):
-    """A word, and the slot values that saying it completes."""
+    """A word, and its output labels: the slot values that saying it completes."""
 
     word: str
-    marks: SlotValues
+    outputs: SlotValues
 
 
 class Moves(NamedTuple):
@@ -60,10 +60,10 @@ class WordGraph:
     def spend(self, work: int) -> None:
         self._work += work
         if self._work > MAX_EDGES:
-            raise InputError(f"the grammar expands past the limit of {MAX_EDGES:,} automaton edges")
+            raise TooLarge(f"the grammar expands past the limit of {MAX_EDGES:,} automaton edges")
 
-    def label(self, word: str, marks: SlotValues) -> int:
-        token = Token(word, marks)
+    def label(self, word: str, outputs: SlotValues) -> int:
+        token = Token(word, outputs)
         number = self._token_numbers.setdefault(token, len(self.tokens))
         if number == len(self.tokens):
             self.tokens.append(token)
@@ -90,19 +90,33 @@ class WordGraph:
             targets[label] = self.union(several)
         return self.node(tuple(sorted(targets.items())), outcomes)
 
-    def marked(self, node: int, marks: SlotValues) -> int:
-        """The node with `marks` on each first word."""
-        if not marks:
+    def with_outputs(self, node: int, outputs: SlotValues) -> int:
+        """The node with `outputs` on each first word."""
+        if not outputs:
             return node
 
         def relabel(label: int) -> int:
             if label < 0:
-                return -self.marked(-label, marks)
-            return self.label(self.tokens[label].word, marks + self.tokens[label].marks)
+                return -self.with_outputs(-label, outputs)
+            return self.label(self.tokens[label].word, outputs + self.tokens[label].outputs)
 
         return self.join(
             ((relabel(label), to) for label, to in self.edges[node]), self.outcomes[node]
         )
+
+    def spliced(self, root: int, ending: Callable[[int], int]) -> int:
+        """A copy in which each outcome is replaced by the node `ending(outcome)`.
+
+        Where a sentence may also go on, that node is called like a slot and not merged in.
+        """
+        copies: dict[int, int] = {}
+        for node in self.reachable(root, through_slots=False):
+            edges = [(label, copies[to]) for label, to in self.edges[node] if copies[to] != DEAD]
+            then = self.union(map(ending, self.outcomes[node]))
+            if edges and self.edges[then]:
+                edges += [(-then, DEAD), *(edge for edge in self.edges[then] if edge[0] < 0)]
+            copies[node] = self.node(tuple(edges), self.outcomes[then]) if edges else then
+        return copies[root]
 
     def returns(self, node: int) -> bool:
         return _RETURNS in self.outcomes[node]
@@ -119,12 +133,12 @@ class WordGraph:
                 moves.words.append((label, RETURN))
         return moves
 
-    def reachable(self, *roots: int) -> list[int]:
+    def reachable(self, *roots: int, through_slots: bool = True) -> list[int]:
         """In ascending order, so that each node comes after those that it leads to."""
         seen, stack = set(roots), list(roots)
         while stack:
             for label, target in self.edges[stack.pop()]:
-                for node in (target, -label) if label < 0 else (target,):
+                for node in (target, -label) if label < 0 and through_slots else (target,):
                     if node not in seen:
                         seen.add(node)
                         stack.append(node)

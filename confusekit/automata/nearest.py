@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from confusekit.automata.acceptor import Automaton, Outcome, Reading
+from confusekit.automata.acceptor import Acceptor
 from confusekit.automata.graph import DEAD, RETURN
 from confusekit.automata.phrase_costs import FROM_ROW, STRING, TO_ROW, Probe, Rows
 from confusekit.distances.sounds import Alphabet, Ints
+from confusekit.grammar.competition import Outcome, Parse
 from confusekit.grammar.model import Interpretation, SlotValues
 from confusekit.lexicon.words import Words
 
@@ -25,7 +26,7 @@ class Neighbour(NamedTuple):
 
     distance: float
     words: Words
-    reading: Reading
+    parse: Parse
     end: int
 
 
@@ -37,11 +38,11 @@ class _Place(NamedTuple):
 
 
 class ClosestSearch:
-    def __init__(self, automaton: Automaton, alphabet: Alphabet) -> None:
-        self.automaton, self.alphabet, graph = automaton, alphabet, automaton.graph
+    def __init__(self, acceptor: Acceptor, alphabet: Alphabet) -> None:
+        self.acceptor, self.alphabet, graph = acceptor, alphabet, acceptor.graph
         self.scale = alphabet.measure.scale
         # DEAD and RETURN keep their numbers.
-        self.nodes = sorted({DEAD, RETURN, *automaton.nodes})
+        self.nodes = sorted({DEAD, RETURN, *acceptor.nodes})
         numbers = {node: number for number, node in enumerate(self.nodes)}
         moves = [graph.moves(node) for node in self.nodes]
         tokens = sorted({token for words, _ in moves for token, _ in words})
@@ -63,9 +64,9 @@ class ClosestSearch:
         self.first_steps = np.searchsorted(self.steps[:, TO_ROW], np.arange(len(self.nodes) + 1))
         inside = np.isin(self.steps[:, TO_ROW], [numbers[n] for n in graph.reachable(*slots)])
         self.slot_steps, self.outer_steps = self.steps[inside], self.steps[~inside]
-        self.root, self.slot_roots = numbers[automaton.root], [numbers[root] for root in slots]
+        self.root, self.slot_roots = numbers[acceptor.root], [numbers[root] for root in slots]
         self.endings = {
-            number: [automaton.outcomes[outcome] for outcome in graph.outcomes[node]]
+            number: [acceptor.outcomes[outcome] for outcome in graph.outcomes[node]]
             for number, node in enumerate(self.nodes)
             if graph.outcomes[node] and not graph.returns(node)
         }
@@ -115,34 +116,36 @@ class Walk:
         queue: list[tuple[float, int, float, _Place, SlotValues, Words, int]] = []
         order = count(0, -1)
 
-        def offer(base: float, place: _Place, marks: SlotValues, words: Words, rank: int) -> None:
+        def offer(base: float, place: _Place, outputs: SlotValues, words: Words, rank: int) -> None:
             totals = self._moves(place)[0]
             if rank < len(totals):
-                entry = base + float(totals[rank]), next(order), base, place, marks, words, rank
+                entry = base + float(totals[rank]), next(order), base, place, outputs, words, rank
                 heapq.heappush(queue, entry)
 
         offer(0.0, _Place(search.root, DEAD, start), (), (), 0)
         while queue:
-            total, _, base, place, marks, words, rank = heapq.heappop(queue)
-            offer(base, place, marks, words, rank + 1)
+            total, _, base, place, outputs, words, rank = heapq.heappop(queue)
+            offer(base, place, outputs, words, rank + 1)
             step, in_phrase = (int(column[rank]) for column in self._moves(place)[1:])
             if step < 0:
                 for outcome in self.endings[place.node]:
-                    meaning = Interpretation.from_marks(outcome.intent, marks + outcome.fixed_slots)
-                    yield Neighbour(total / scale, words, Reading(meaning, outcome), in_phrase)
+                    meaning = Interpretation.from_outputs(
+                        outcome.intent, outputs + outcome.fixed_slots
+                    )
+                    yield Neighbour(total / scale, words, Parse(meaning, outcome), in_phrase)
                 continue
             target, string, _ = search.steps[step].tolist()
             if string < 0:
                 place = _Place(search.slot_roots[~string], target, in_phrase)
             else:
-                token = search.automaton.graph.tokens[search.tokens[step]]
-                marks, words = marks + token.marks, (*words, token.word)
+                token = search.acceptor.graph.tokens[search.tokens[step]]
+                outputs, words = outputs + token.outputs, (*words, token.word)
                 node, after = (place.after, DEAD) if target == RETURN else (target, place.after)
                 place = _Place(node, after, in_phrase)
-            if (place, marks) not in seen:
-                seen.add((place, marks))
+            if (place, outputs) not in seen:
+                seen.add((place, outputs))
                 base = total - float(self._rest_in(place.after)[place.node, in_phrase])
-                offer(base, place, marks, words, 0)
+                offer(base, place, outputs, words, 0)
 
     def _rest_in(self, after: int) -> Rows:
         return self.rest if after == DEAD else self._in_slots(after)

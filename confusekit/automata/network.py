@@ -1,76 +1,92 @@
-"""The automaton as arrays, with each node's words spelled out as a trie of sounds."""
+"""The acceptor as arrays, with each node's words also spelled out as a trie of sounds."""
 
+from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from confusekit.automata.acceptor import Automaton
+from confusekit.automata.acceptor import Acceptor
 from confusekit.automata.graph import DEAD, RETURN
-from confusekit.distances.sounds import Alphabet, Ints, Strings, offsets
-from confusekit.kernels import kernel, wide
+from confusekit.distances.sounds import Alphabet, Ints, Strings, lengths_of, offsets
+from confusekit.kernels import inlined, kernel, wide
+from confusekit.lexicon.words import WILDCARD, is_opaque
 
 Int32s = NDArray[np.int32]
 
-# The columns of `nodes`. A node's calls and endings stop where the next node's start.
-FIRST_ARC, FIRST_CALL, FIRST_ENDING, HEIGHT = range(4)
+# The columns of `nodes`. A node's edges, calls and endings stop where the next node's start.
+FIRST_ARC, FIRST_EDGE, FIRST_CALL, FIRST_ENDING, HEIGHT = range(5)
 # The columns of `arcs`. An arc that ends a word has a token, and leads to a node.
 SOUND, SIBLING, NEXT, TOKEN = range(4)
+# The columns of `edges`, which are sorted by the first two.
+FROM_NODE, WORD, EDGE_TOKEN, TO_NODE = range(4)
 NONE = -1
 
 
 class Network(NamedTuple):
-    """Tokens are the graph's, followed by one for each outcome."""
+    """Nodes keep the graph's numbers. Tokens are the graph's, followed by one for each ending."""
 
     nodes: Int32s
     arcs: Int32s
+    edges: Int32s  # words are numbered as in `Acceptor.words`
     calls: Int32s  # the root of a slot's values, and the node after them
     endings: Int32s  # an outcome's token, and its context
     competes: NDArray[np.bool_]
-    spellings: Ints  # a hash of each token's word
+    spellings: Ints  # a hash of each token's word, the same for all opaque words
+    wildcard: int  # the number of that word
 
 
-def build_network(automaton: Automaton, alphabet: Alphabet) -> tuple[Network, int, int]:
-    """The network, its root, and the root of its chains."""
-    graph, chain_root = automaton.graph, automaton.chain_root
-    nodes = graph.reachable(DEAD, RETURN, automaton.root, chain_root)
-    numbers = {node: number for number, node in enumerate(nodes)}
-    edges: list[int] = []
-    calls: list[int] = []
-    endings: list[int] = []
-    rows: list[tuple[int, int, int, int]] = []
-    for number, node in enumerate(nodes):
-        words, slots = graph.moves(node)
-        first_call, first_ending = len(calls) // 2, len(endings) // 2
-        for token, target in words:
-            edges += (number, token, numbers[target])
-        for root, after in slots:
-            calls += (numbers[root], numbers[after])
-        for outcome in () if graph.returns(node) else graph.outcomes[node]:
-            endings += (len(graph.tokens) + outcome, automaton.outcomes[outcome].context)
-        rows.append((NONE, first_call, first_ending, graph.heights[node]))
-    table = np.array([*rows, (NONE, len(calls) // 2, len(endings) // 2, 0)], np.int32)
-    edge_table = np.array(edges, np.int32).reshape(-1, 3)
+def build_network(acceptor: Acceptor, alphabet: Alphabet, roots: Iterable[int]) -> Network:
+    """Of all that the roots lead to."""
+    graph, words = acceptor.graph, acceptor.words
+    used = graph.reachable(DEAD, RETURN, *roots)
+    count, tokens = used[-1] + 1, len(graph.tokens)
+    sources, labels, targets = _flattened(used, [graph.edges[node] for node in used], 2)
+    ended, outcomes = _flattened(used, [graph.outcomes[node] for node in used], 1)
+    returns = np.isin(targets, ended[outcomes < 0]) & (targets != RETURN) & (labels >= 0)
+    ended, outcomes = ended[outcomes >= 0], outcomes[outcomes >= 0]
 
-    used = np.unique(edge_table[:, 1])
-    spoken = [graph.tokens[token].word for token in used.tolist()]
-    word_numbers = {word: number for number, word in enumerate(sorted(set(spoken)))}
-    word_of = np.zeros(len(graph.tokens) + len(automaton.outcomes), np.int64)
-    word_of[used] = [word_numbers[word] for word in spoken]
-    spellings = random_numbers(len(word_numbers))[word_of]
-    spellings[len(graph.tokens) :] = 0
+    numbers = {word: number for number, word in enumerate(words)}
+    word_of = np.array([numbers.get(token.word, 0) for token in graph.tokens], np.int64)
+    edges = np.column_stack([sources, word_of[np.maximum(labels, 0)], labels, targets])
+    # A word after which a value may end or go on has an edge for each.
+    ending_values = edges[returns]
+    ending_values[:, TO_NODE] = RETURN
+    edges = np.concatenate([edges[labels >= 0], ending_values])
+    edges = edges[np.lexsort((edges[:, WORD], edges[:, FROM_NODE]))].astype(np.int32)
+    calls = np.column_stack([-labels, targets])[labels < 0]
+    contexts = np.array([outcome.context for outcome in acceptor.outcomes])
+    endings = np.column_stack([tokens + outcomes, contexts[outcomes % len(contexts)]])
+    owners = edges[:, FROM_NODE], sources[labels < 0], ended
+    firsts = [np.searchsorted(column, np.arange(count + 1)) for column in owners]
+    nodes = np.column_stack([np.full(count + 1, NONE), *firsts, [*graph.heights[:count], 0]])
+    nodes = nodes.astype(np.int32)
 
-    variants = alphabet.encode(list(word_numbers))
+    variants = alphabet.encode(words)
     counts = np.bincount(variants.owners)
     sizes = np.add.reduceat(variants.lengths, offsets(counts))
-    arcs = np.empty((sizes[word_of[edge_table[:, 1]]].sum(), 4), np.int32)
-    first_variants = np.append(offsets(counts), len(variants.owners))
-    _fill_tries(edge_table, word_of, first_variants, variants, table, arcs)
-    call_table, ending_table = (
-        np.array(flat, np.int32).reshape(-1, 2) for flat in (calls, endings)
+    arcs = np.empty((sizes[edges[:, WORD]].sum(), 4), np.int32)
+    _fill_tries(edges, np.append(offsets(counts), len(variants.owners)), variants, nodes, arcs)
+    opaque = np.fromiter(map(is_opaque, words), np.bool_)
+    hashes = random_numbers(len(words) + 1)[np.where(opaque, len(words), np.arange(len(words)))]
+    return Network(
+        nodes,
+        arcs,
+        edges,
+        calls.astype(np.int32),
+        endings.astype(np.int32),
+        acceptor.competition.table,
+        np.append(hashes[word_of], np.zeros(acceptor.ending_count, np.int64)),
+        numbers.get(WILDCARD, NONE),
     )
-    network = Network(table, arcs, call_table, ending_table, automaton.competes, spellings)
-    return network, numbers[automaton.root], numbers[chain_root]
+
+
+def _flattened(nodes: list[int], rows: list, width: int) -> list[Ints]:  # type: ignore[type-arg]
+    """Each node once for each of its rows, and the rows' columns."""
+    items = chain.from_iterable(rows)
+    flat = np.fromiter(chain.from_iterable(items) if width > 1 else items, np.int64)
+    return [np.repeat(nodes, lengths_of(rows)), *flat.reshape(-1, width).T]
 
 
 def random_numbers(count: int) -> Ints:
@@ -78,10 +94,35 @@ def random_numbers(count: int) -> Ints:
     return np.random.PCG64(0).random_raw(count).view(np.int64) | 1
 
 
+@inlined
+def entry(nodes: Int32s, calls: Int32s, node: int, after: int, call: int) -> tuple[int, int]:
+    """Where a place's next words are: at the node itself for the call before its first."""
+    if call < nodes[node, FIRST_CALL]:
+        return wide(node), wide(after)
+    return wide(calls[call, 0]), wide(calls[call, 1])
+
+
+@inlined
+def arrival(target: int, after: int) -> tuple[int, int]:
+    """The place that an edge leads to."""
+    return (wide(after), wide(DEAD)) if target == RETURN else (wide(target), wide(after))
+
+
+@kernel
+def word_edges(network: Network, node: int, after: int) -> list[tuple[int, int, int, int]]:
+    """Each word that can follow a place, with its token and the place after it."""
+    nodes, edges, found = network.nodes, network.edges, []
+    for call in range(nodes[node, FIRST_CALL] - 1, nodes[node + 1, FIRST_CALL]):
+        start, then = entry(nodes, network.calls, node, after, call)
+        for edge in range(nodes[start, FIRST_EDGE], nodes[start + 1, FIRST_EDGE]):
+            to, to_after = arrival(edges[edge, TO_NODE], then)
+            found.append((wide(edges[edge, WORD]), wide(edges[edge, EDGE_TOKEN]), to, to_after))
+    return found
+
+
 @kernel
 def _fill_tries(
     edges: Int32s,
-    word_of: Ints,
     first_variants: Ints,
     variants: Strings,
     nodes: Int32s,
@@ -89,8 +130,9 @@ def _fill_tries(
 ) -> None:
     count = 0
     for edge in range(len(edges)):
-        node, token, target = edges[edge, 0], edges[edge, 1], edges[edge, 2]
-        for variant in range(first_variants[word_of[token]], first_variants[word_of[token] + 1]):
+        node, word = edges[edge, FROM_NODE], edges[edge, WORD]
+        token, target = edges[edge, EDGE_TOKEN], edges[edge, TO_NODE]
+        for variant in range(first_variants[word], first_variants[word + 1]):
             parent = wide(NONE)
             for index in range(variants.lengths[variant]):
                 sound = variants.sounds[variants.starts[variant] + index]

@@ -1,165 +1,219 @@
-"""Searches a whole grammar for close sentences with different meanings, closest first."""
+"""Composes two roots of an acceptor, and reads the shortest paths as pairs of sentences."""
 
-import heapq
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, partial
-from typing import NamedTuple
+import zlib
+from collections.abc import Iterator
+from functools import cache
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from confusekit.automata import composition as pr
-from confusekit.automata.acceptor import Automaton
-from confusekit.automata.composition import Product, build_product
+from confusekit.automata import composition as co
+from confusekit.automata import shortest_paths as sp
+from confusekit.automata.acceptor import Acceptor, Place
+from confusekit.automata.composition import Product, compose
 from confusekit.automata.graph import DEAD
 from confusekit.automata.network import build_network
-from confusekit.automata.shortest_paths import (
-    COST_SHIFT,
-    find_witnesses,
-    reachable_endings,
-    token_traits,
-    trace_path,
-)
+from confusekit.automata.output_hashes import output_hashes
 from confusekit.distances.edits import EditDistances
 from confusekit.distances.sounds import Ints
 from confusekit.lexicon.words import Words
 
-# The budget of one round: steps take a few nanoseconds each, and a link about 50 bytes.
-WORK_BUDGET = 4_000_000_000
-LINK_BUDGET = 16_000_000
+# What a command is set against: another, two in a row, or one that its wildcard can take.
+Against: TypeAlias = Literal["command", "chain", "wildcard"]
+
 # A search that runs out of room starts again, so a large network begins with more.
 _FIRST_ROOMS, _LINKS_AN_ARC = (250_000, 4_000_000), 100
 
 
-class Reach(NamedTuple):
-    """The pairs of intents, and the names of the slots, that a cause sets apart."""
+class Roots(NamedTuple):
+    left: int
+    right: int
+    against: Against
 
-    intents: set[tuple[str, str]]
-    slots: set[str]
+
+class Example(NamedTuple):
+    """`filled` is `a` with the words of `b` that its wildcards take."""
+
+    a: Words
+    b: Words
+    distance: float
+    filled: Words
 
 
-class Lead(NamedTuple):
-    """Pairs of sentences that differ in the same words, the best first.
+class PairSearch:
+    """Holds the arrays of some roots, and composes two of them to any distance."""
 
-    The search sees one meaning of a sentence at a time, so a pair may yet share another.
+    def __init__(self, acceptor: Acceptor, edits: EditDistances, roots: list[Roots]) -> None:
+        self.acceptor, self.scale = acceptor, edits.measure.scale
+        self.roots = [both for both in roots if DEAD not in both[:2]]
+        used = {acceptor.root, *(root for both in self.roots for root in both[:2])}
+        self.network = build_network(acceptor, edits.alphabet, used)
+        self.costs = edits.alphabet.table()
+        self.tokens = list(acceptor.graph.tokens)
+        self.hashes = output_hashes(acceptor)
+        weights = [0, *(_weight(token.word) for token in self.tokens)]
+        self._rows = np.column_stack([self.hashes, weights + [0] * acceptor.ending_count])
+        self.intents = sorted({outcome.intent for outcome in acceptor.outcomes})
+        numbers = {intent: number for number, intent in enumerate(self.intents)}
+        own = [numbers[outcome.intent] for outcome in acceptor.outcomes]
+        # For each run that is an ending, its intent. A copy's counts on from the last.
+        self.intent_of = np.array([0] * len(weights) + own + [n + len(numbers) for n in own])
+        self.shortest_rest = cache(self._shortest_rest)
+
+    def within(self, roots: Roots, bound: float, work: int) -> "Found | None":
+        """The pairs up to a distance, or `None` if that is too much work."""
+        highest, most = int(bound * self.scale + 1e-6), self.acceptor.limits.links
+        absorbing = roots.against == "wildcard"
+        room = min(int(np.clip(len(self.network.arcs) * _LINKS_AN_ARC, *_FIRST_ROOMS)), most)
+        while True:
+            product = compose(self.network, self.costs, roots[:2], absorbing, highest, room, work)
+            if not product.counts[co.FULL]:
+                break
+            if room >= most or product.counts[co.WORK] > work:
+                return None
+            room = min(room * 8, most)
+        most = max(most * work // self.acceptor.limits.work // 2, 10)
+        merging = sp.Merging(0 if absorbing else 1, roots.against == "command")
+        paths = sp.shortest_paths(product, self._rows, self.intent_of, highest, merging, most)
+        return None if paths is None else Found(self, roots.against, product, paths)
+
+    def _shortest_rest(self, node: int, intent: str | None) -> tuple[int, Words]:
+        """The weight and words of the best way from a node to an end in that intent."""
+        graph, below = self.acceptor.graph, self.acceptor.outcomes_below
+        wanted = self.acceptor.outcomes_of[intent]
+        if any(outcome < 0 or wanted >> outcome & 1 for outcome in graph.outcomes[node]):
+            return 0, ()
+        ways = []
+        for label, target in graph.edges[node]:
+            if intent is None or below.get(target, -1) & wanted:
+                weight, rest = self.shortest_rest(target, intent)
+                more, first = (
+                    self.shortest_rest(-label, None)
+                    if label < 0
+                    else (_weight(word := graph.tokens[label].word), (word,))
+                )
+                ways.append((weight + more, first + rest))
+        return min(ways)
+
+
+@cache
+def _weight(word: str) -> int:
+    """Few words make the best example, then short ones. The rest keeps ties off the file order."""
+    return 1024 + 16 * min(len(word), 30) + zlib.crc32(word.encode(errors="replace")) % 16
+
+
+class Found:
+    """The complete paths of one product, in groups of one cause between one pair of intents."""
+
+    def __init__(
+        self, search: PairSearch, against: Against, product: Product, paths: sp.Paths
+    ) -> None:
+        self.search, self.against, self.product, self.table = search, against, product, paths.table
+        self.work = int(product.counts[co.WORK])
+        # No higher bound would find more.
+        self.is_last = not product.counts[co.CUT]
+        self._runs: dict[int, Words] = {0: ()}
+        self._prefixes: dict[int, tuple[Words, Words, Words]] = {1: ((), (), ())}
+        rows = self.table[paths.complete]
+        links = product.links[rows[:, sp.LINK]]
+        count, at_end = rows[:, sp.COUNT], links[:, co.TARGET] == co.END
+        ends = np.where(at_end[:, None], links[:, co.LEFT_RUN :], 0)
+        intents = np.where(ends, search.intent_of[ends] % len(search.intents), -1)
+        keep = np.ones(len(rows), np.bool_)
+        if against == "command":
+            intents.sort(axis=1)
+        elif against == "wildcard":
+            keep = intents[:, 0] != intents[:, 1]
+        else:
+            # A chain is known by its words alone, or if none differ by the single command.
+            intents[:, 1], intents[count > 0, 0] = -1, -1
+        causes = np.where(count == 1, rows[:, sp.BAG], rows[:, sp.CAUSE])
+        order = np.lexsort((rows[:, sp.RANK], *intents.T, causes))
+        order = order[keep[order]]
+        keys = np.column_stack([causes, intents])[order]
+        self._paths = paths.complete[order]
+        starts = np.flatnonzero(np.r_[True, (keys[1:] != keys[:-1]).any(axis=1)][: len(keys)])
+        costs = rows[order[starts], sp.RANK] >> sp.COST_SHIFT
+        stops = np.append(starts[1:], len(keys))[: len(starts)]
+        groups = np.column_stack([costs, starts, stops, keys[starts, 1:]])
+        self._groups: Ints = groups[np.argsort(costs, kind="stable")]
+
+    def groups(self, above: float) -> Iterator["PathGroup"]:
+        """Those farther than a distance, the closest first."""
+        scale, names = self.search.scale, self.search.intents
+        first = np.searchsorted(self._groups[:, 0], np.floor(above * scale + 1e-6), "right")
+        for cost, start, stop, a, b in self._groups[first:].tolist():
+            intents = tuple(names[number] for number in (a, b) if number >= 0)
+            yield PathGroup(cost / scale, self.against, intents, self, self._paths[start:stop])
+
+    def sentences(self, path: int) -> tuple[Words, Words, Words]:
+        """The words of a path: left, right, and left with its wildcards filled."""
+        if path not in self._prefixes:
+            link = self.table.item(path, sp.LINK)
+            a, b, filled = self.sentences(self.table.item(path, sp.SHORTER))
+            _, target, _, left, right = self.product.links[link].tolist()
+            if target == co.END:
+                return a, b, filled
+            said, heard = self._run(left), self._run(right)
+            absorbs = self.against == "wildcard" and self.product.pairs.item(target, co.ABSORBS)
+            self._prefixes[path] = a + said, b + heard, filled + (heard if absorbs else said)
+        return self._prefixes[path]
+
+    def place(self, path: int) -> Place:
+        """Where a complete path stops; both `DEAD` at the end."""
+        target = self.product.links.item(self.table.item(path, sp.LINK), co.TARGET)
+        pairs = self.product.pairs
+        return pairs.item(target, co.LEFT_NODE), pairs.item(target, co.LEFT_AFTER)
+
+    def _run(self, run: int) -> Words:
+        if run not in self._runs:
+            shorter, token, _ = self.product.runs[run].tolist()
+            self._runs[run] = (*self._run(shorter), self.search.tokens[token].word)
+        return self._runs[run]
+
+
+class PathGroup(NamedTuple):
+    """A candidate: pairs of sentences that differ in the same words.
+
+    Single commands without `intents` differ in slot values, and can end in any of `within()`.
     """
 
     distance: float
-    examples: Iterable[tuple[Words, Words]]
-    reach: Callable[[], Reach] | None = None
-    # Whether each second sentence is two commands in a row.
-    chained: bool = False
+    against: Against
+    intents: tuple[str, ...]
+    found: Found
+    paths: Ints
 
+    def examples(self, intent: str | None = None) -> Iterator[Example]:
+        """The best first, one for each place in the grammar; if asked, only within one intent."""
+        found, search = self.found, self.found.search
+        for path in map(int, self.paths):
+            a, b, filled = found.sentences(path)
+            node, after = found.place(path)
+            rest: Words = ()
+            if node != DEAD:
+                if (
+                    not search.acceptor.outcomes_below[after or node]
+                    & search.acceptor.outcomes_of[intent]
+                ):
+                    continue
+                rest = search.shortest_rest(after or node, intent)[1]
+                rest = search.shortest_rest(node, None)[1] + rest if after else rest
+            distance = (found.table.item(path, sp.RANK) >> sp.COST_SHIFT) / search.scale
+            yield Example(a + rest, b + rest, distance, filled + rest)
 
-class Round(NamedTuple):
-    leads: Iterator[Lead]
-    work: int
-    # No higher bound would find more.
-    is_last: bool
-
-
-class GrammarSearch:
-    def __init__(
-        self, automaton: Automaton, edits: EditDistances, singles: bool, chains: bool
-    ) -> None:
-        """Each command is compared with `singles` and with `chains` of two commands."""
-        self.automaton, self.scale = automaton, edits.measure.scale
-        self.network, self.root, self.chain_root = build_network(automaton, edits.alphabet)
-        self.rivals = [self.root] * singles + [self.chain_root] * chains
-        self.costs = edits.alphabet.table()
-        self.traits = token_traits(automaton)
-        self._room = int(np.clip(len(self.network.arcs) * _LINKS_AN_ARC, *_FIRST_ROOMS))
-
-    def within(self, bound: float, above: float, work: int) -> Round | None:
-        """The leads farther than `above` and up to `bound`, or `None` if that is too much work."""
-        highest, lowest = (int(np.floor(value * self.scale + 1e-6)) for value in (bound, above))
-        streams, spent, is_last = [], 0, True
-        for other_root in self.rivals:
-            if other_root == DEAD:
-                continue
-            product = self._product(other_root, highest, work - spent)
-            if product is None:
-                return None
-            paths = _Paths(self, product, highest, chained=other_root != self.root)
-            streams.append(paths.leads(lowest))
-            spent += int(product.counts[pr.WORK])
-            is_last &= not product.counts[pr.CUT]
-        return Round(heapq.merge(*streams, key=lambda lead: lead.distance), spent, is_last)
-
-    def _product(self, other_root: int, bound: int, work: int) -> Product | None:
-        while True:
-            product = build_product(
-                self.network, self.costs, (self.root, other_root), bound, self._room, work
-            )
-            if not product.counts[pr.FULL]:
-                return product
-            if self._room >= LINK_BUDGET or product.counts[pr.WORK] > work:
-                return None
-            self._room = min(self._room * 8, LINK_BUDGET)
-
-
-class _Paths:
-    """Reads the best paths of one product as sentences."""
-
-    def __init__(self, search: GrammarSearch, product: Product, bound: int, chained: bool) -> None:
-        self.search, self.product, self.chained = search, product, chained
-        self.tokens = search.automaton.graph.tokens
-        self.found = find_witnesses(product, search.traits, bound)
-        self._path = np.empty(2**15, np.int64)
-        self._runs: dict[int, tuple[int, ...]] = {0: ()}
-        self._visits = 0
-
-    def leads(self, above: int) -> Iterator[Lead]:
-        found = self.found
-        _, starts, counts = np.unique(found.causes, return_index=True, return_counts=True)
-        for cause in np.argsort(found.ranks[starts], kind="stable").tolist():
-            cost = int(found.ranks[starts[cause]]) >> COST_SHIFT
-            if cost > above:
-                members = slice(starts[cause], starts[cause] + counts[cause])
-                links = found.links[members]
-                reach = None if self.chained else partial(self._reach, members)
-                yield Lead(
-                    cost / self.search.scale, map(self._sentences, links), reach, self.chained
-                )
-
-    def _run(self, run: int) -> tuple[int, ...]:
-        if run not in self._runs:
-            shorter, token, _ = self.product.runs[run].tolist()
-            self._runs[run] = (*self._run(shorter), token)
-        return self._runs[run]
-
-    def _sentences(self, link: int) -> tuple[Words, Words]:
-        size = trace_path(self.product.links, self.found, link, self._path)
-        runs = self.product.links[self._path[: size - 1], pr.LEFT_RUN :].T.tolist()
-        left, right = (
-            tuple(self.tokens[token].word for run in side for token in self._run(run))
-            for side in runs
-        )
-        return left, right
-
-    def _reach(self, members: slice) -> Reach:
-        """Follow shared words on from each place where the cause stands."""
-        links, spellings = self.product.links, self.product.runs[:, pr.SPELLING]
-        reach = Reach(set(), set())
-        starts = self.found.links[members]
-        starts = starts[
-            spellings[links[starts, pr.LEFT_RUN]] != spellings[links[starts, pr.RIGHT_RUN]]
+    def within(self) -> int:
+        """The outcomes in which slot values differ by these words, as a set of bits."""
+        found, bits = self.found, 0
+        if self.intents or self.against != "command":
+            return 0
+        if len(self.paths) == 1:
+            node, after = found.place(int(self.paths[0]))
+            return found.search.acceptor.outcomes_below[after or node]
+        pairs = found.product.pairs[
+            found.product.links[found.table[self.paths, sp.LINK], co.TARGET]
         ]
-        for runs in links[starts, pr.LEFT_RUN :].tolist():
-            left, right = (
-                {mark for token in self._run(run) for mark in self.tokens[token].marks}
-                for run in runs
-            )
-            reach.slots.update(slot for slot, _ in left ^ right)
-        self._visits += 2
-        size = reachable_endings(self.product, self.found, starts, self._scratch, self._visits)
-        outcomes, first = self.search.automaton.outcomes, len(self.tokens) + 1
-        for runs in set(map(tuple, links[self._scratch[2][:size], pr.LEFT_RUN :].tolist())):
-            a, b = sorted(outcomes[run - first].intent for run in runs)
-            reach.intents.add((a, b))
-        return reach
-
-    @cached_property
-    def _scratch(self) -> tuple[Ints, Ints, Ints]:
-        pairs, links = len(self.product.pairs), len(self.product.links)
-        seen, stack = np.zeros((pairs, 4), np.int64), np.empty((2 * pairs, 4), np.int64)
-        return seen, stack, np.empty(2 * links, np.int64)
+        afters = pairs[:, co.LEFT_AFTER]
+        for node in set(np.where(afters, afters, pairs[:, co.LEFT_NODE]).tolist()):
+            bits |= found.search.acceptor.outcomes_below[node]
+        return bits

@@ -1,317 +1,244 @@
-"""For each link of the product, the best path through it between two different meanings.
+"""The shortest paths of a product between two meanings, one for each cause and each ending.
 
-A meaning is hashed into a group, so that a path carries only the *difference* between its two
-sentences so far. The rest of a path cancels at most one difference. The two cheapest different
-ones at each pair therefore always hold the best way to get there with different meanings.
+A path's *cause* is its differing words. Paths are extended pair by pair, and those that reach one
+pair with one cause merge. A path carries the *difference* between its two meanings so far. What
+follows cancels at most one difference, so two paths with unlike differences are enough to keep.
+
+A path is complete at the end, or as soon as both sentences stand at one place with different
+meanings: from there they can go on with the same words. A path is dropped if one with fewer
+differing words reaches its pair through the same last words, because that one is the cause.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from confusekit.automata import composition as pr
-from confusekit.automata.acceptor import Automaton
-from confusekit.automata.composition import Product, is_diagonal
-from confusekit.automata.network import Int32s, random_numbers
+from confusekit.automata import composition as co
+from confusekit.automata.composition import END, HASH_FACTOR, START, Product, is_diagonal
+from confusekit.automata.network import Int32s
+from confusekit.automata.output_hashes import INVERSE, MEANING, element, times
 from confusekit.distances.sounds import Ints
-from confusekit.grammar.model import SlotValues
-from confusekit.kernels import kernel, wide
+from confusekit.kernels import inlined, kernel, wide
 
-# (sum, a, b): a sum of the values whose order does not matter, and the map x -> ax + b, composed
-# in the order spoken, for slots that a sentence can fill twice. All wrap at 64 bits.
-_Element: TypeAlias = tuple[int, int, int]
-
-# A path's rank: its cost, then how many of its links differ in words, then its number of words.
-COST_SHIFT, _DIFFERENCE_SHIFT = 26, 15
-_NO_PATH = 1 << 61
-# The columns of a run's traits: its meaning, the inverse, and its length.
-_MEANING, _INVERSE, _WORDS = 0, 3, 6
-# The columns of a label: a path's rank and difference, and the link and label that it extends.
-_RANK, _DIFFERENCE, _LINK, _EXTENDS = 0, 1, 4, 5
+# A path's rank is its cost, and then the weight of its words.
+COST_SHIFT = 32
+# The columns of a path. `CAUSE` hashes its differing links in order and `BAG` in any order;
+# `COUNT` counts them. A path without any has the word at which its parses part as its cause.
+RANK, LINK, SHORTER, COUNT, CAUSE, BAG, _KEY, _NEXT, _DIFFERENCE = range(9)
+_COLUMNS = _DIFFERENCE + 3
+# A run's row holds its output hashes, and then the weight of its words.
+_WEIGHT = 6
+_UNREACHED = 1 << 30
 
 
-class Witnesses(NamedTuple):
-    """The links on the best paths. Those with one `causes` entry have the same differing words."""
+class Paths(NamedTuple):
+    """Row 1 of `table` is the empty path, which all extend."""
 
-    links: Ints
-    ranks: Ints
-    causes: Ints
-    choices: NDArray[np.int8]  # for each link of the product, its two labels
-    forward: Ints
-    backward: Ints
-    traits: Ints  # of each run
+    table: Ints
+    complete: Ints
 
 
-def token_traits(automaton: Automaton) -> Ints:
-    """The traits of the empty run, and of each token of the network."""
-    graph = automaton.graph
-    marks = [token.marks for token in graph.tokens]
-    marks += [(("", outcome.intent), *outcome.fixed_slots) for outcome in automaton.outcomes]
-    for number, outcome in enumerate(automaton.outcomes):
-        if outcome.after_another:
-            marks[len(graph.tokens) + number] = (("", "\0chain"),)
-    repeated = automaton.repeated_slots
-    distinct = sorted({mark for some in marks for mark in some})
-    hashes = dict(
-        zip(distinct, random_numbers(2 * len(distinct)).reshape(-1, 2).tolist(), strict=True)
-    )
-
-    def traits(some: SlotValues, words: int) -> tuple[int, ...]:
-        total, a, b = 0, 1, 0
-        for mark in some:
-            first, second = hashes[mark]
-            if mark[0] in repeated:
-                a, b = a * first % 2**64, a * second + b
-            else:
-                total += first
-        inverse = pow(a, -1, 2**64) if a != 1 else 1
-        return tuple(n % 2**64 for n in (total, a, b, -total, inverse, -inverse * b, words))
-
-    rows = [traits(some, number < len(graph.tokens)) for number, some in enumerate(marks)]
-    return np.array([traits((), 0), *rows], np.uint64).view(np.int64)
+class Merging(NamedTuple):
+    # Only a cause of at least this many links stands for longer ones.
+    least_cause: int
+    # Whether paths without differing words stay apart by the word at which their parses part.
+    by_parting: bool
 
 
-def find_witnesses(product: Product, tokens: Ints, bound: int) -> Witnesses:
-    pairs, links, runs, _ = product
-    traits = np.concatenate(
-        [tokens, np.empty((len(runs) - len(tokens), tokens.shape[1]), np.int64)]
-    )
-    _extend_traits(runs, traits, len(tokens))
-    backward, forward = (np.zeros((len(pairs), 2, 6), np.int64) for _ in range(2))
-    for labels, origin in (backward, pr.END), (forward, pr.START):
-        labels[:, :, _RANK] = _NO_PATH
-        labels[origin, 0] = 0, 0, 1, 0, -1, 0
-        _sweep(product, traits, labels, labels is backward, backward)
-    ranks, choices = np.full(len(links), _NO_PATH), np.zeros(len(links), np.int8)
-    _join(product, traits, forward, backward, ranks, choices)
-    chosen = np.flatnonzero(ranks < (bound + 1) << COST_SHIFT)
-    found = Witnesses(
-        chosen, ranks[chosen], np.zeros_like(chosen), choices, forward, backward, traits
-    )
-    differences = (ranks & (1 << COST_SHIFT) - 1) >> _DIFFERENCE_SHIFT
-    _name_causes(product, traits, differences == 1, found)
-    order = np.lexsort((found.ranks, found.causes))
-    order = order[found.causes[order] != 0]
-    return found._replace(links=chosen[order], ranks=found.ranks[order], causes=found.causes[order])
+class _Ahead(NamedTuple):
+    """For each pair: the least cost to the end, and whether the sides can end in one intent."""
+
+    cost: Int32s
+    shares_intent: NDArray[np.bool_]
 
 
-@kernel
-def _element(table: Ints, row: int, column: int) -> _Element:
-    return table[row, column], table[row, column + 1], table[row, column + 2]
+def shortest_paths(
+    product: Product, tokens: Ints, intents: Ints, bound: int, merging: Merging, most: int
+) -> Paths | None:
+    """`None` if that takes over `most` paths.
 
-
-@kernel
-def _then(x: _Element, y: _Element) -> _Element:
-    return x[0] + y[0], x[1] * y[1], x[1] * y[2] + x[2]
-
-
-@kernel
-def _extend_traits(runs: Ints, traits: Ints, first: int) -> None:
-    for run in range(first, len(runs)):
-        head, last = runs[run, pr.SHORTER], runs[run, pr.LAST_TOKEN] + 1
-        meaning = _then(_element(traits, head, _MEANING), _element(traits, last, _MEANING))
-        inverse = _then(_element(traits, last, _INVERSE), _element(traits, head, _INVERSE))
-        for index in range(3):
-            traits[run, _MEANING + index], traits[run, _INVERSE + index] = (
-                meaning[index],
-                inverse[index],
-            )
-        traits[run, _WORDS] = traits[head, _WORDS] + traits[last, _WORDS]
-
-
-@kernel
-def _differs(links: Int32s, runs: Ints, link: int) -> bool:
-    return bool(
-        runs[links[link, pr.LEFT_RUN], pr.SPELLING] != runs[links[link, pr.RIGHT_RUN], pr.SPELLING]
-    )
-
-
-@kernel
-def _rank(links: Int32s, runs: Ints, traits: Ints, link: int) -> int:
-    words = traits[links[link, pr.LEFT_RUN], _WORDS] + traits[links[link, pr.RIGHT_RUN], _WORDS]
-    differences = wide(_differs(links, runs, link)) << _DIFFERENCE_SHIFT
-    return int((wide(links[link, pr.COST]) << COST_SHIFT) + differences + words)
-
-
-@kernel
-def _difference(labels: Ints, pair: int, label: int) -> _Element:
-    return (
-        labels[pair, label, _DIFFERENCE],
-        labels[pair, label, _DIFFERENCE + 1],
-        labels[pair, label, _DIFFERENCE + 2],
-    )
-
-
-@kernel
-def _across(
-    difference: _Element, links: Int32s, traits: Ints, link: int, backwards: bool
-) -> _Element:
-    """Forwards a difference is right⁻¹·left; backwards it is right·left⁻¹. Equal ones cancel."""
-    right = _element(traits, links[link, pr.RIGHT_RUN], _MEANING if backwards else _INVERSE)
-    left = _element(traits, links[link, pr.LEFT_RUN], _INVERSE if backwards else _MEANING)
-    return _then(_then(right, difference), left)
-
-
-@kernel
-def _sweep(product: Product, traits: Ints, labels: Ints, backwards: bool, to_end: Ints) -> None:
-    """Where the sentences stand at one place, only saying the same leads on.
-
-    Whatever else led to or from there would only add cost to a path that has its witness.
+    `tokens` has the rows of the runs of one token, and `intents` their intents if they are endings.
     """
     pairs, links, runs, _ = product
-    for step in range(len(links)):
-        link = len(links) - 1 - step if backwards else step
-        source, target = wide(links[link, pr.SOURCE]), wide(links[link, pr.TARGET])
-        if to_end[target, 0, _RANK] == _NO_PATH:
-            continue
-        known, new = (target, source) if backwards else (source, target)
-        same = links[link, pr.LEFT_RUN] == links[link, pr.RIGHT_RUN] and is_diagonal(pairs, known)
-        if is_diagonal(pairs, new) and not same:
-            continue
-        for label in range(2):
-            rank = labels[known, label, _RANK] + _rank(links, runs, traits, link)
-            if rank >= labels[new, 1, _RANK]:
-                continue
-            difference = _across(_difference(labels, known, label), links, traits, link, backwards)
-            is_second_kind = difference != _difference(labels, new, 0)
-            place = 0 if rank < labels[new, 0, _RANK] else 1
-            if place == 0 and is_second_kind:
-                for column in range(labels.shape[2]):
-                    labels[new, 1, column] = labels[new, 0, column]
-            if place == 0 or is_second_kind:
-                labels[new, place, _RANK], labels[new, place, _LINK] = rank, link
-                labels[new, place, _EXTENDS] = label
-                for index in range(3):
-                    labels[new, place, _DIFFERENCE + index] = difference[index]
+    rows = np.concatenate([tokens, np.empty((len(runs) - len(tokens), tokens.shape[1]), np.int64)])
+    ahead = _Ahead(np.full(len(pairs), _UNREACHED, np.int32), np.zeros(len(pairs), np.bool_))
+    _prepare(product, rows, len(tokens), intents, ahead)
+    order = np.flatnonzero(pairs[:, co.SPENT] + ahead.cost <= bound)[1:]
+    order = order[np.argsort(pairs[order, co.FIRST_LINK], kind="stable")]
+    room = min(max(len(links), 1 << 12), most)
+    while True:
+        # Untouched pages of these arrays cost no memory.
+        table, complete = np.zeros((room, _COLUMNS), np.int64), np.zeros(room, np.int64)
+        slots = np.zeros(2 << room.bit_length(), np.int32)
+        arrivals = np.zeros(2 << room.bit_length(), np.int64)
+        size = _extend(
+            product, rows, ahead, order, bound, merging, table, complete, slots, arrivals
+        )
+        if size >= 0:
+            return Paths(table, complete[:size])
+        if room == most:
+            return None
+        room = min(room * 4, most)
 
 
 @kernel
-def _join(
-    product: Product,
-    traits: Ints,
-    forward: Ints,
-    backward: Ints,
-    ranks: Ints,
-    choices: NDArray[np.int8],
-) -> None:
-    pairs, links, runs, _ = product
-    forwards = bool(wide(0))  # A literal would compile `_across` a second time.
-    for link in range(len(links)):
-        source, target = wide(links[link, pr.SOURCE]), wide(links[link, pr.TARGET])
-        if backward[target, 0, _RANK] == _NO_PATH:
-            continue
-        if target == pr.END or is_diagonal(pairs, source) or _differs(links, runs, link):
-            for choice in range(4):
-                before, after = choice >> 1, choice & 1
-                rank = forward[source, before, _RANK] + backward[target, after, _RANK]
-                rank += _rank(links, runs, traits, link)
-                so_far = _across(
-                    _difference(forward, source, before), links, traits, link, forwards
-                )
-                if rank < ranks[link] and so_far != _difference(backward, target, after):
-                    ranks[link], choices[link] = rank, choice
-
-
-@kernel
-def trace_path(links: Int32s, found: Witnesses, link: int, path: Ints) -> int:
-    """Write the links of the best path through `link` in order, and return their number."""
-    size, pair, label = 0, links[link, pr.SOURCE], found.choices[link] >> 1
-    while pair != pr.START:
-        earlier = found.forward[pair, label, _LINK]
-        path[size], size = earlier, size + 1
-        pair, label = links[earlier, pr.SOURCE], found.forward[pair, label, _EXTENDS]
-    for index in range(size // 2):
-        path[index], path[size - 1 - index] = path[size - 1 - index], path[index]
-    path[size], size = link, size + 1
-    pair, label = links[link, pr.TARGET], found.choices[link] & 1
-    while pair != pr.END:
-        later = found.backward[pair, label, _LINK]
-        path[size], size = later, size + 1
-        pair, label = links[later, pr.TARGET], found.backward[pair, label, _EXTENDS]
-    return size
-
-
-@kernel
-def _name_causes(
-    product: Product, traits: Ints, alone: NDArray[np.bool_], found: Witnesses
-) -> None:
-    """Hash each path's differing words, or for the same words where it forks and how it ends.
-
-    A path that only adds differences to one that suffices alone keeps the cause 0.
-    """
+def _prepare(product: Product, rows: Ints, first: int, intents: Ints, ahead: _Ahead) -> None:
     links, runs = product.links, product.runs
-    path = np.empty(1 << _DIFFERENCE_SHIFT, np.int64)
-    for index in range(len(found.links)):
-        size = trace_path(links, found, found.links[index], path)
-        words, differences, suffices = 0, 0, False
-        for link in path[:size]:
-            left, right = links[link, pr.LEFT_RUN], links[link, pr.RIGHT_RUN]
-            if _differs(links, runs, link):
-                words += (2 * runs[left, pr.SPELLING] + 1) * (2 * runs[right, pr.SPELLING] + 1)
-                # The same words are another lead where they are no slot's values.
-                is_plain = _element(traits, wide(left), _MEANING) == _element(
-                    traits, wide(right), _MEANING
-                )
-                words += 2 * is_plain
-                differences += 1
-                suffices |= alone[link]
-        if not differences:
-            for link in (found.links[index], path[size - 1]):
-                for run in (links[link, pr.LEFT_RUN], links[link, pr.RIGHT_RUN]):
-                    words = (words + run + 1) * 0x2545F4914F6CDD1D
-        found.causes[index] = 0 if differences > 1 and suffices else words
+    for run in range(first, len(runs)):
+        head, last = runs[run, co.SHORTER], runs[run, co.LAST_TOKEN] + 1
+        meaning = times(element(rows, head, MEANING), element(rows, last, MEANING))
+        inverse = times(element(rows, last, INVERSE), element(rows, head, INVERSE))
+        for index in range(3):
+            rows[run, MEANING + index], rows[run, INVERSE + index] = meaning[index], inverse[index]
+        rows[run, _WEIGHT] = rows[head, _WEIGHT] + rows[last, _WEIGHT]
+    cost, shares_intent = ahead
+    cost[END] = 0
+    for link in range(len(links) - 1, -1, -1):
+        source, target = links[link, co.SOURCE], links[link, co.TARGET]
+        cost[source] = min(cost[source], cost[target] + links[link, co.COST])
+        shares_intent[source] |= shares_intent[target] or (
+            target == END
+            and intents[links[link, co.LEFT_RUN]] == intents[links[link, co.RIGHT_RUN]]
+        )
+
+
+@inlined
+def _spellings(links: Int32s, runs: Ints, link: int) -> tuple[int, int]:
+    return runs[links[link, co.LEFT_RUN], co.SPELLING], runs[links[link, co.RIGHT_RUN], co.SPELLING]
+
+
+@inlined
+def _mixed(value: int) -> int:
+    value *= HASH_FACTOR
+    return (value ^ value >> 29) * HASH_FACTOR
 
 
 @kernel
-def _visit(pair: int, difference: _Element, seen: Ints, visit: int, stack: Ints, top: int) -> int:
-    """Stack a pair, once for each of its first two differences, and return the new top."""
-    if seen[pair, 0] < visit:
-        seen[pair, 0] = visit
-        seen[pair, 1], seen[pair, 2], seen[pair, 3] = difference
-    elif seen[pair, 0] == visit and difference != _element(seen, pair, 1):
-        seen[pair, 0] = visit + 1
-    else:
-        return top
-    stack[top, 0] = pair
-    stack[top, 1], stack[top, 2], stack[top, 3] = difference
-    return top + 1
+def _arrival_slot(
+    arrivals: Ints, pairs: Int32s, pair: int, table: Ints, path: int, words: int
+) -> tuple[int, int]:
+    """Where it is noted that a path came to a pair, or to its mirror image; and the note."""
+    left = wide(pairs[pair, co.LEFT_NODE]) << 32 | pairs[pair, co.LEFT_AFTER]
+    right = wide(pairs[pair, co.RIGHT_NODE]) << 32 | pairs[pair, co.RIGHT_AFTER]
+    total, a, b = element(table, path, _DIFFERENCE)
+    difference = (total if left < right else -total if left > right else abs(total)) + _mixed(a) + b
+    note = _mixed(_mixed(_mixed(left) + _mixed(right) + words) + difference) | 1
+    slot = (note >> 20) & (len(arrivals) - 1)
+    while arrivals[slot] and arrivals[slot] != note:
+        slot = (slot + 1) & (len(arrivals) - 1)
+    return slot, note
 
 
 @kernel
-def reachable_endings(
-    product: Product, found: Witnesses, starts: Ints, scratch: tuple[Ints, Ints, Ints], visit: int
-) -> int:
-    """List the links to the end with different meanings that shared words lead to.
-
-    They lead on from the last differing words of the best path through each link in `starts`.
-    Returns their number. `visit` is 2 above that of the last call with this scratch space.
-    """
+def _is_redundant(product: Product, table: Ints, path: int, arrivals: Ints) -> bool:
+    """Whether the path's pair was also reached without one of its differing links."""
     pairs, links, runs, _ = product
-    seen, stack, endings = scratch
-    traits, size, top, forwards = found.traits, 0, wide(0), bool(wide(0))
-    path = np.empty(1 << _DIFFERENCE_SHIFT, np.int64)
-    for start in starts:
-        last = trace_path(links, found, start, path) - 1
-        while last >= 0 and not _differs(links, runs, path[last]):
-            last -= 1
-        difference = _difference(found.forward, wide(pr.START), wide(0))
-        for link in path[: last + 1]:
-            difference = _across(difference, links, traits, link, forwards)
-        if last >= 0:
-            top = _visit(wide(links[path[last], pr.TARGET]), difference, seen, visit, stack, top)
-    while top:
-        top -= 1
-        pair, before = stack[top, 0], _element(stack, top, 1)
-        on_diagonal = is_diagonal(pairs, pair)
-        for link in range(wide(pairs[pair, pr.FIRST_LINK]), wide(pairs[pair, pr.LAST_LINK])):
-            if _differs(links, runs, link) or (
-                on_diagonal and links[link, pr.LEFT_RUN] != links[link, pr.RIGHT_RUN]
-            ):
+    pair, step = wide(links[table[path, LINK], co.TARGET]), path
+    last_left, last_right = _spellings(links, runs, table[path, LINK])
+    if pairs[pair, co.ABSORBS]:
+        last_left = last_right
+    while table[step, COUNT]:
+        shorter = table[step, SHORTER]
+        if table[shorter, COUNT] < table[step, COUNT]:
+            bag = table[path, BAG] - table[step, BAG] + table[shorter, BAG]
+            both = last_left + last_right
+            for last in (2 * last_left, 2 * last_right) if step == path else (both, both):
+                if arrivals[_arrival_slot(arrivals, pairs, pair, table, path, bag + last)[0]]:
+                    return True
+        step = shorter
+    return False
+
+
+@kernel
+def _extend(
+    product: Product,
+    rows: Ints,
+    ahead: _Ahead,
+    order: Ints,
+    bound: int,
+    merging: Merging,
+    table: Ints,
+    complete: Ints,
+    slots: Int32s,
+    arrivals: Ints,
+) -> int:
+    """The number of complete paths, or -1 without room. The first free row is the draft."""
+    pairs, links, runs, _ = product
+    least_cause, by_parting = merging
+    firsts = np.zeros(len(pairs), np.int32)
+    firsts[START], table[1, _DIFFERENCE + 1] = 1, 1
+    new, size, noted = wide(2), 0, 0
+    for pair in order:
+        following = wide(firsts[pair])
+        while following:
+            path, following = following, table[following, _NEXT]
+            count = table[path, COUNT]
+            if count > least_cause and _is_redundant(product, table, path, arrivals):
                 continue
-            difference = _across(before, links, traits, link, forwards)
-            if links[link, pr.TARGET] != pr.END:
-                top = _visit(wide(links[link, pr.TARGET]), difference, seen, visit, stack, top)
-            elif difference != (0, 1, 0):
-                endings[size], size = link, size + 1
-    return size
+            for link in range(pairs[pair, co.FIRST_LINK], pairs[pair, co.LAST_LINK]):
+                target, cost = wide(links[link, co.TARGET]), wide(links[link, co.COST])
+                if (table[path, RANK] >> COST_SHIFT) + cost + ahead.cost[target] > bound:
+                    continue
+                if max(new, noted) + 1 >= len(table):
+                    return -1
+                left, right = links[link, co.LEFT_RUN], links[link, co.RIGHT_RUN]
+                said, heard = _spellings(links, runs, link)
+                said = heard if pairs[target, co.ABSORBS] else said
+                matters = target == END or ahead.shares_intent[target]
+                difference = times(element(rows, right, INVERSE), element(table, path, _DIFFERENCE))
+                difference = times(difference, element(rows, left, MEANING))
+                difference = difference if matters else (0, 1, 0)
+                cause, bag = table[path, CAUSE], table[path, BAG]
+                if said != heard:
+                    is_apart = count > 0 and table[table[path, SHORTER], COUNT] == count
+                    cause = _mixed(_mixed(cause * (count > 0) + is_apart + said) + heard)
+                    bag += _mixed(_mixed(said) + _mixed(heard))
+                elif not count:
+                    cause = (cause or said * (left != right)) * by_parting
+                differences = count + (said != heard)
+                differ = difference != (0, 1, 0)
+                is_end = target == END or is_diagonal(pairs, target)
+                if is_end and not differ:
+                    if differences or target == END:
+                        continue
+                    cause = 0
+                # Paths that may be redundant stay apart by their last words until that is known.
+                key = _mixed(cause + (said + heard) * (differences > least_cause)) + target
+                rank = table[path, RANK] + (cost << COST_SHIFT)
+                table[new, RANK] = rank + rows[left, _WEIGHT] + rows[right, _WEIGHT]
+                table[new, LINK], table[new, SHORTER], table[new, COUNT] = link, path, differences
+                table[new, CAUSE], table[new, BAG], table[new, _KEY] = cause, bag, key
+                for index in range(3):
+                    table[new, _DIFFERENCE + index] = difference[index]
+                if differences >= least_cause and target != END:
+                    words = bag + said + heard
+                    slot, note = _arrival_slot(arrivals, pairs, target, table, new, words)
+                    noted, arrivals[slot] = noted + (not arrivals[slot]), note
+                if is_end and differ:
+                    complete[size], size, new = new, size + 1, new + 1
+                    continue
+
+                slot, worst, alike = (_mixed(key) >> 20) & (len(slots) - 1), 0, 0
+                while slots[slot] and alike < 2:
+                    other = slots[slot]
+                    if table[other, _KEY] == key:
+                        if element(table, other, _DIFFERENCE) == difference:
+                            worst, alike = other, 1
+                        elif not alike or table[other, RANK] > table[worst, RANK]:
+                            worst = other
+                        alike += 1
+                    slot = (slot + 1) & (len(slots) - 1)
+                if alike < 2:
+                    table[new, _NEXT], firsts[target], slots[slot] = firsts[target], new, new
+                    new += 1
+                elif table[new, RANK] < table[worst, RANK]:
+                    table[new, _NEXT] = table[worst, _NEXT]
+                    for column in range(_COLUMNS):
+                        table[worst, column] = table[new, column]
+    kept = 0
+    for path in complete[:size]:
+        is_open = table[path, COUNT] > least_cause and links[table[path, LINK], co.TARGET] != END
+        if not (is_open and _is_redundant(product, table, path, arrivals)):
+            complete[kept], kept = path, kept + 1
+    return kept

@@ -8,7 +8,8 @@ from confusekit.automata.graph import DEAD, RETURN, WordGraph
 from confusekit.errors import InputError
 from confusekit.grammar import tree
 from confusekit.grammar.model import SlotValues
-from confusekit.grammar.tree import RECURSION_DEPTH, Expression, most_repeats
+from confusekit.grammar.tree import Expression, most_repeats
+from confusekit.lexicon.languages import writes_spaces
 from confusekit.lexicon.words import fold
 
 MAX_MINIMUM_REPEATS = 100
@@ -24,9 +25,10 @@ _NOTHING_PENDING: _Pending = ((), ())
 
 
 class Unfolder:
-    def __init__(self, graph: WordGraph, joins_fragments: bool) -> None:
+    def __init__(self, graph: WordGraph, language: str, repeats: int, recursion: int) -> None:
         self.graph = graph
-        self.joins_fragments = joins_fragments
+        self.language, self.joins_fragments = language, writes_spaces(language)
+        self.repeats, self.recursion = repeats, recursion
         self.cut_repeats = self.cut_recursion = False
         self._inside_slot = False
         self._open_rules: list[tree.Rule] = []
@@ -41,7 +43,9 @@ class Unfolder:
 
     def _node_of(self, tail: _Tail) -> int:
         closed = self._close(tail).items()
-        return self.graph.union(self.graph.marked(node, marks) for (_, marks), node in closed)
+        return self.graph.union(
+            self.graph.with_outputs(node, outputs) for (_, outputs), node in closed
+        )
 
     def _prepend(self, node: Expression, tail: _Tail) -> _Tail:
         if not tail:
@@ -49,7 +53,7 @@ class Unfolder:
         self.graph.spend(1)
         match node:
             case tree.Text():
-                return self._text(fold(node.text), tail)
+                return self._text(fold(node.text, self.language), tail)
             case tree.Sequence():
                 for item in reversed(node.items):
                     tail = self._prepend(item, tail)
@@ -61,10 +65,10 @@ class Unfolder:
             case tree.Slot():
                 return self._slot(node, tail)
             case tree.Tag():
-                return _marked(tail, node.slot, node.value)
+                return _with_output(tail, node.slot, node.value)
             case tree.Opaque():
                 tail = self._close(tail)
-                tail = _marked(tail, node.slot, node.word) if node.slot else tail
+                tail = _with_output(tail, node.slot, node.word) if node.slot else tail
                 return self._close(self._glue(node.word, tail))
             case tree.Permutation():
                 return self._permutation(node, self._close(tail))
@@ -87,9 +91,9 @@ class Unfolder:
                 (f"{fragment}{rest[0]}", *rest[1:])
                 if is_text and rest and isinstance(rest[0], str)
                 else (fragment, *rest),
-                marks,
+                outputs,
             ): node
-            for (rest, marks), node in tail.items()
+            for (rest, outputs), node in tail.items()
         }
         return tail if self.joins_fragments else self._close(tail)
 
@@ -97,11 +101,11 @@ class Unfolder:
         """A space: each unfinished word becomes an edge."""
         edges, waiting = [], {}
         for pending, node in tail.items():
-            fragments, marks = pending
+            fragments, outputs = pending
             if not fragments:
                 waiting[pending] = node
             elif len(fragments) == 1 and isinstance(fragments[0], str):
-                edges.append((self.graph.label(fragments[0], marks), node))
+                edges.append((self.graph.label(fragments[0], outputs), node))
             elif (root := self._value_root(pending)) != DEAD:
                 edges.append((-root, node))
         if edges:
@@ -129,19 +133,21 @@ class Unfolder:
     def _slot(self, node: tree.Slot, tail: _Tail) -> _Tail:
         slot = self._slots.setdefault((node.name, id(node.values)), node)
         if self._inside_slot or self.graph.returns(self._value_root(((slot,), ()))):
-            marked = ((value, _marked(tail, slot.name, value.value)) for value in slot.values)
-            return self._merge([self._prepend(value.spoken, rest) for value, rest in marked])
+            labelled = (
+                (value, _with_output(tail, slot.name, value.value)) for value in slot.values
+            )
+            return self._merge([self._prepend(value.spoken, rest) for value, rest in labelled])
         return self._glue(slot, tail)
 
     def _value_root(self, pending: _Pending) -> int:
         """The graph of a slot's values, with whatever is joined to them as one word."""
         if pending not in self._value_roots:
-            fragments, marks = pending
+            fragments, outputs = pending
             self._inside_slot = True
-            tail: _Tail = {((), marks): RETURN}
+            tail: _Tail = {((), outputs): RETURN}
             for part in reversed(fragments):
                 if isinstance(part, tuple):
-                    tail = _marked(tail, *part)
+                    tail = _with_output(tail, *part)
                 else:
                     tail = (
                         self._glue(part, tail) if isinstance(part, str) else self._slot(part, tail)
@@ -155,7 +161,7 @@ class Unfolder:
         if key in self._rule_tails:
             return self._rule_tails[key]
         entered = self._open_rules.count(rule)
-        if entered >= RECURSION_DEPTH:
+        if entered >= self.recursion:
             self._cuts.append(rule)
             self.cut_recursion = True
             return {}
@@ -190,7 +196,7 @@ class Unfolder:
         if node.minimum > MAX_MINIMUM_REPEATS:
             cause = f"{node.minimum} required repeats are over the limit of {MAX_MINIMUM_REPEATS}"
             raise InputError(cause, node.position)
-        most = most_repeats(node)
+        most = most_repeats(node, self.repeats)
         self.cut_repeats |= most != node.maximum
         longer = tail
         for _ in range(most - node.minimum):
@@ -203,12 +209,12 @@ class Unfolder:
         return self._close(self._merge([self._prepend(item, tail) for item, tail in starts]))
 
 
-def _marked(tail: _Tail, slot: str, value: str) -> _Tail:
+def _with_output(tail: _Tail, slot: str, value: str) -> _Tail:
     """Before a slot in the same word, the value stays a fragment, which keeps their order."""
-    marked: _Tail = {}
-    for (fragments, marks), node in tail.items():
+    labelled: _Tail = {}
+    for (fragments, outputs), node in tail.items():
         if len(fragments) > 1 or (fragments and not isinstance(fragments[0], str)):
-            marked[((slot, value), *fragments), marks] = node
+            labelled[((slot, value), *fragments), outputs] = node
         else:
-            marked[fragments, ((slot, value), *marks)] = node
-    return marked
+            labelled[fragments, ((slot, value), *outputs)] = node
+    return labelled

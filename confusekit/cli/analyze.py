@@ -11,6 +11,31 @@ from confusekit.cli import options
 @click.option(
     "--top", type=click.IntRange(1), help="Entries in each list. Default: 20, or 300 in HTML."
 )
+@click.option(
+    "--sort",
+    type=click.Choice(["expected", "distance"]),
+    help="Most expected errors first (default), or closest first.",
+)
+@click.option("--usage", type=options.PATH, help="What people say: sentences, or a log.")
+@click.option(
+    "--file", "files", multiple=True, metavar="PATH", help="Only findings in this file or folder."
+)
+@click.option(
+    "--intent", "intents", multiple=True, metavar="NAME", help="Only findings with this intent."
+)
+@click.option(
+    "--slot", "slot_names", multiple=True, metavar="NAME", help="Only findings in this slot."
+)
+@click.option(
+    "--kind",
+    "kinds",
+    multiple=True,
+    metavar="KIND",
+    help="Only same-text, homophones, sounds-alike, chain or wildcard.",
+)
+@click.option(
+    "--numbers/--no-numbers", default=True, help="Whether to include the numbers of slots."
+)
 @click.option("--seed", type=int, default=0, help="For the sample that gives the means.")
 @options.pronunciation_options
 @options.grammar_options
@@ -24,7 +49,8 @@ def command(
     **settings: Any,
 ) -> None:
     """Rank the confusions in grammar files or folders."""
-    from confusekit.analysis import DEFAULT_TOP, analyze
+    from confusekit.analysis import DEFAULT_TOP
+    from confusekit.library import analyze
     from confusekit.report.analysis import render_report
     from confusekit.report.as_json import render_json
 

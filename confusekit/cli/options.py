@@ -46,6 +46,10 @@ measure_options = _together(
     click.option("--workers", type=int, help="Threads. Default: all cores."),
 )
 grammar_options = _together(
+    click.option("--input-format", metavar="NAME", help="Read the files in this format."),
+    click.option(
+        "--column", "columns", multiple=True, metavar="ROLE=HEADING", help="A column of a table."
+    ),
     click.option("--slots", type=PATH, help="YAML with values for the slots left open."),
     click.option(
         "--context", multiple=True, metavar="KEY=VALUE", help="Only what is active there."

@@ -6,7 +6,7 @@ import click
 
 from confusekit.cli import options
 
-_GRAMMAR_OPTIONS = ("replace", "state", "slots", "context")
+_GRAMMAR_OPTIONS = ("replace", "state", "slots", "context", "input_format", "columns")
 
 
 @click.command("suggest")

@@ -7,14 +7,15 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from confusekit.compiled_grammar import Study
-from confusekit.confusions.causes import LISTED_SENTENCES
+from confusekit.compiled_grammar import Compilation
 from confusekit.distances.lane_kernels import Floats
+from confusekit.forecast.prior import grammar_weights
 from confusekit.grammar.model import Interpretation
 from confusekit.grammar.sampling import Sampler
-from confusekit.lexicon.words import Words, is_opaque, split_words
+from confusekit.lexicon.words import Words, is_opaque
 from confusekit.results import (
     Coherence,
+    HeatMap,
     Inner,
     InnerCoherence,
     InterpretationPair,
@@ -26,6 +27,8 @@ from confusekit.results import (
     SentencePair,
 )
 
+# Up to this many sentences, the means are over all.
+LISTED_SENTENCES = 500
 SAMPLED_CLASSES = 100
 SENTENCES_A_CLASS = 4
 # Long sentences make the sample smaller, as the work is the square of its words.
@@ -42,35 +45,31 @@ class Groups:
     """Sentences grouped by interpretation, with the distances among them."""
 
     def __init__(
-        self, study: Study, sentences: Iterable[Words], kept: Container[Interpretation] = ()
+        self,
+        compiled: Compilation,
+        sentences: Iterable[Words],
+        kept: Container[Interpretation] = (),
     ) -> None:
         """Of a sampled sentence with many meanings, only a few count, and those that are `kept`."""
-        self.sampled = study.automaton.sentence_count() > LISTED_SENTENCES
+        self.sampled = compiled.acceptor.sentence_count() > LISTED_SENTENCES
         rows = sorted(
-            (reading.interpretation, words, reading.outcome.context, reading.outcome.priority)
+            (parse.interpretation, words, parse)
             for words in sentences
-            for number, reading in enumerate(study.readings(words))
-            if number < _MEANINGS_A_SAMPLE or not self.sampled or reading.interpretation in kept
+            for number, parse in enumerate(compiled.parses(words))
+            if number < _MEANINGS_A_SAMPLE or not self.sampled or parse.interpretation in kept
         )
         members = list(dict.fromkeys(row[:2] for row in rows))
         self.sentences = [words for _, words in members]
         numbers = {meaning: n for n, meaning in enumerate(dict.fromkeys(m for m, _ in members))}
         self.meanings = [Meaning(meaning.intent, dict(meaning.slots)) for meaning in numbers]
         self.class_of = np.array([numbers[meaning] for meaning, _ in members], np.int64)
-        self.distances = study.scorer.matrix(self.sentences)
+        self.distances = compiled.scorer.matrix(self.sentences)
 
         # A sentence may be active in several contexts, so rows are compared first.
-        texts: dict[Words, int] = {}
-        text, context, priority = (
-            np.array(column, np.int64)
-            for column in (
-                [texts.setdefault(r[1], len(texts)) for r in rows],
-                [r[2] for r in rows],
-                [r[3] for r in rows],
-            )
+        parses = [parse for _, _, parse in rows]
+        meet = compiled.competition.meeting(
+            parses, [compiled.parses(words) for _, words, _ in rows]
         )
-        overrides = (text[:, None] == text) & (priority[:, None] != priority)
-        meet = study.automaton.competes[np.ix_(context, context)] & ~overrides
         firsts = [n for n, row in enumerate(rows) if n == 0 or row[:2] != rows[n - 1][:2]]
         same = self.class_of[:, None] == self.class_of
         finite = np.isfinite(self.distances)
@@ -94,18 +93,27 @@ class Groups:
 class Classes(Groups):
     """All of a small grammar or a sample of a large one, and the distances among its words."""
 
-    def __init__(self, study: Study, seed: int) -> None:
-        self.study, self.sampler = study, Sampler(study.grammar, seed)
-        if study.automaton.sentence_count() > LISTED_SENTENCES:
-            has_edits = study.scorer.edits.measure is study.scorer.measure
+    def __init__(self, compiled: Compilation, seed: int) -> None:
+        self.compiled, self.sampler = (
+            compiled,
+            Sampler(
+                compiled.grammar,
+                compiled.part(grammar_weights),
+                seed,
+                compiled.limits.repeats,
+                compiled.limits.recursion,
+            ),
+        )
+        if compiled.acceptor.sentence_count() > LISTED_SENTENCES:
+            has_edits = compiled.scorer.edits.measure is compiled.scorer.measure
             count = SAMPLED_CLASSES if has_edits else _SAMPLED_CLASSES_OTHERWISE
             sentences = self.sampler.classes(count, SENTENCES_A_CLASS, count * _WORDS_A_CLASS)
         else:
-            sentences = list(study.automaton.sentences())
-        super().__init__(study, sentences)
+            sentences = compiled.sentences
+        super().__init__(compiled, sentences)
 
         self.words = sorted({word for words in sentences for word in words if not is_opaque(word)})
-        self.word_distances = study.scorer.matrix([(word,) for word in self.words])
+        self.word_distances = compiled.scorer.matrix([(word,) for word in self.words])
         word_numbers = {word: number for number, word in enumerate(self.words)}
         self.uses = np.zeros((len(self.words), len(self.meanings)), np.float32)
         for words, number in zip(self.sentences, self.class_of, strict=True):
@@ -147,41 +155,53 @@ class Classes(Groups):
         return tuple(sorted(found, key=lambda inner: -inner.mean)[:top])
 
     def interpretation_pairs(
-        self, closest: Iterable[SentencePair], top: int
+        self, heat_map: HeatMap, closest: Iterable[SentencePair], top: int
     ) -> tuple[InterpretationPair, ...]:
-        """Of a small grammar, all; else those of the pairs that the search found."""
+        """Of a small grammar, all; else those that the search found or the map shows."""
         if self.sampled:
-            firsts: dict[frozenset[str], SentencePair] = {}
-            for pair in closest:
-                firsts.setdefault(frozenset((str(pair.a.meaning), str(pair.b.meaning))), pair)
-            return tuple(map(self._sampled_pair, islice(firsts.values(), top)))
+            pairs = [
+                (
+                    heat_map.interpretations[cell.a],
+                    heat_map.interpretations[cell.b],
+                    cell.closest[0],
+                )
+                for cell in heat_map.cells
+            ]
+            pairs += [
+                (
+                    p.a.meaning,
+                    p.b.meaning,
+                    PhrasePair(Phrase(p.a.text), Phrase(p.b.text), p.distance),
+                )
+                for p in closest
+            ]
+            firsts: dict[frozenset[str], tuple[Meaning, Meaning, PhrasePair]] = {}
+            for a, b, pair in sorted(pairs, key=lambda entry: entry[2].distance):
+                firsts.setdefault(frozenset((str(a), str(b))), (a, b, pair))
+            return tuple(self._sampled_pair(*entry) for entry in islice(firsts.values(), top))
         least = _blockwise(np.minimum, np.where(self.outer, self.distances, np.inf), self.starts)
         found = []
-        for a, b in _ranked(least, np.isfinite(least), top):
-            block = self.rows(a), self.rows(b)
-            best = phrase_pair(*self.closest_between(a, b, 1)[0])
+        for i, j in _ranked(least, np.isfinite(least), top):
+            block = self.rows(i), self.rows(j)
+            best = phrase_pair(*self.closest_between(i, j, 1)[0])
             mean = float(self.distances[block][self.outer[block]].mean())
             found.append(
-                InterpretationPair(self.meanings[a], self.meanings[b], best.distance, mean, best)
+                InterpretationPair(self.meanings[i], self.meanings[j], best.distance, mean, best)
             )
         return tuple(found)
 
     def draw(self, meaning: Meaning) -> list[Words]:
         """A few ways to say it."""
-        if meaning.intent not in self.sampler.commands:
+        if meaning.intent not in self.sampler.weights.commands:
             return []
         draws = self.sampler.draws(meaning.intent, meaning.slots)
         alike = (words for words, other in draws if dict(other.slots) == meaning.slots)
         return sorted(set(islice(alike, SENTENCES_A_CLASS)))
 
-    def _sampled_pair(self, pair: SentencePair) -> InterpretationPair:
-        a, b = (self.draw(side.meaning) or [split_words(side.text)] for side in (pair.a, pair.b))
-        distances = self.study.scorer.matrix(a, b)
-        mean = _mean(distances[np.isfinite(distances)])
-        closest = PhrasePair(Phrase(pair.a.text), Phrase(pair.b.text), pair.distance)
-        return InterpretationPair(
-            pair.a.meaning, pair.b.meaning, pair.distance, max(mean or 0, pair.distance), closest
-        )
+    def _sampled_pair(self, a: Meaning, b: Meaning, closest: PhrasePair) -> InterpretationPair:
+        distances = self.compiled.scorer.matrix(self.draw(a), self.draw(b))
+        mean = _mean(distances[np.isfinite(distances)]) or 0
+        return InterpretationPair(a, b, closest.distance, max(mean, closest.distance), closest)
 
 
 def _blockwise(operation: np.ufunc, table: NDArray[Entry], starts: list[int]) -> NDArray[Entry]:

@@ -5,7 +5,7 @@ from itertools import combinations
 from math import inf, isqrt
 
 from confusekit.coherence.classes import Classes, Groups, phrase_pair
-from confusekit.confusions.clashes import Clash
+from confusekit.confusions.model import Confusion
 from confusekit.grammar.model import Interpretation
 from confusekit.lexicon.words import Words
 from confusekit.results import HeatCell, HeatMap, Meaning
@@ -14,8 +14,8 @@ MAX_INTERPRETATIONS = 60
 PAIRS_A_CELL = 3
 
 
-def heat_map(classes: Classes, worst_first: Iterable[Clash], top: int) -> HeatMap:
-    """Of a large grammar, it compares the sentences of the clashes and a sample of others."""
+def heat_map(classes: Classes, worst_first: Iterable[Confusion], top: int) -> HeatMap:
+    """Of a large grammar, it compares the sentences of the confusions and a sample of others."""
     size = min(max(isqrt(3 * top), 2), MAX_INTERPRETATIONS)
     said = _sentences_at_risk(worst_first, size)
     meanings = [Meaning(meaning.intent, dict(meaning.slots)) for meaning in said]
@@ -24,20 +24,21 @@ def heat_map(classes: Classes, worst_first: Iterable[Clash], top: int) -> HeatMa
     if classes.sampled:
         drawn = map(classes.draw, meanings)
         groups = Groups(
-            classes.study, {words for some in (*sentences, *drawn) for words in some}, said
+            classes.compiled, {words for some in (*sentences, *drawn) for words in some}, said
         )
     numbers = [groups.meanings.index(meaning) for meaning in meanings]
 
-    least = {
-        frozenset((a, b)): distance
+    closest = {
+        (a, b): pairs
         for a, b in combinations(range(len(numbers)), 2)
-        for _, _, distance in groups.closest_between(numbers[a], numbers[b], 1)
+        if (pairs := groups.closest_between(numbers[a], numbers[b], PAIRS_A_CELL))
     }
+    least = {frozenset(both): pairs[0][2] for both, pairs in closest.items()}
     order = _close_together(len(numbers), least)
     cells = []
     for (row, a), (column, b) in combinations(enumerate(order), 2):
-        if pairs := groups.closest_between(numbers[a], numbers[b], PAIRS_A_CELL):
-            risk = classes.study.scorer.risk(*pairs[0][:2])
+        if pairs := closest.get((a, b)) or [(y, x, d) for x, y, d in closest.get((b, a), ())]:
+            risk = classes.compiled.scorer.risk(*pairs[0][:2])
             cells.append(HeatCell(row, column, risk, tuple(phrase_pair(*pair) for pair in pairs)))
     return HeatMap(
         tuple(meanings[n] for n in order),
@@ -46,14 +47,19 @@ def heat_map(classes: Classes, worst_first: Iterable[Clash], top: int) -> HeatMa
     )
 
 
-def _sentences_at_risk(clashes: Iterable[Clash], size: int) -> dict[Interpretation, list[Words]]:
+def _sentences_at_risk(
+    confusions: Iterable[Confusion], size: int
+) -> dict[Interpretation, list[Words]]:
     said: dict[Interpretation, list[Words]] = {}
-    # Two commands in a row are no interpretation.
-    for sides in ((clash.a, *clash.b) for clash in clashes if len(clash.b) == 1):
-        fits = len(said.keys() | {side.reading.interpretation for side in sides}) <= size
-        for words, reading in sides:
-            if fits or reading.interpretation in said:
-                said.setdefault(reading.interpretation, []).append(words)
+    # A chain is no interpretation, and a wildcard has no words to compare.
+    for sides in (
+        (confusion.a, *confusion.b) for confusion in confusions if confusion.is_reversible
+    ):
+        fits = len(said.keys() | {side.parse.interpretation for side in sides}) <= size
+        for words, parse in sides:
+            if fits or parse.interpretation in said:
+                known = said.setdefault(parse.interpretation, [])
+                known += [words] * (words not in known and len(known) < 2 * PAIRS_A_CELL)
     return said
 
 

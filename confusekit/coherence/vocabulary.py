@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import combinations, islice
 
-from confusekit.automata.acceptor import Automaton
-from confusekit.compiled_grammar import Study
+from confusekit.automata.acceptor import Acceptor
+from confusekit.compiled_grammar import Compilation
 from confusekit.results import Phrase, PhrasePair
 
 MAX_CLUSTER_LINKS = 5000
@@ -16,15 +16,15 @@ _MAX_PAIRS_TRIED = 200_000
 class _Uses:
     """For each word, the outcomes and slot values that it can lead to."""
 
-    def __init__(self, automaton: Automaton) -> None:
-        self.automaton, graph = automaton, automaton.graph
+    def __init__(self, acceptor: Acceptor) -> None:
+        self.acceptor, graph = acceptor, acceptor.graph
         self.leads_to: dict[str, set[object]] = defaultdict(set)
         self.contexts: dict[str, set[int]] = defaultdict(set)
         self.edges: dict[str, set[object]] = defaultdict(set)
         below: dict[int, set[int]] = {}
         values_below: dict[int, set[object]] = {}
         callers: dict[int, set[int]] = defaultdict(set)
-        for node in automaton.nodes:
+        for node in acceptor.nodes:
             below[node] = set() if graph.returns(node) else set(graph.outcomes[node])
             values_below[node] = set()
             for label, target in graph.edges[node]:
@@ -32,18 +32,18 @@ class _Uses:
                 if label < 0:
                     callers[-label] |= below[target]
                 elif not below[target]:
-                    values_below[node].update(values_below[target], graph.tokens[label].marks)
-        for node in reversed(automaton.nodes):
-            around = {automaton.outcomes[outcome].context for outcome in callers[node]}
+                    values_below[node].update(values_below[target], graph.tokens[label].outputs)
+        for node in reversed(acceptor.nodes):
+            around = {acceptor.outcomes[outcome].context for outcome in callers[node]}
             for label, target in graph.edges[node]:
                 if label >= 0:
-                    word, marks = graph.tokens[label]
+                    word, outputs = graph.tokens[label]
                     callers[target] |= callers[node]
-                    self.leads_to[word].update(below[target], values_below[target], marks)
+                    self.leads_to[word].update(below[target], values_below[target], outputs)
                     self.contexts[word].update(
-                        around, (automaton.outcomes[o].context for o in below[target])
+                        around, (acceptor.outcomes[o].context for o in below[target])
                     )
-                    self.edges[word].add((node, target, marks))
+                    self.edges[word].add((node, target, outputs))
 
     def set_apart(self, a: str, b: str) -> bool:
         """Not if they always serve the same meanings, stand in for each other, or never compete."""
@@ -51,17 +51,21 @@ class _Uses:
             self.leads_to[a] != self.leads_to[b]
             and self.edges[a].isdisjoint(self.edges[b])
             and any(
-                self.automaton.competes[i, j] for i in self.contexts[a] for j in self.contexts[b]
+                self.acceptor.competition.table[i, j]
+                for i in self.contexts[a]
+                for j in self.contexts[b]
             )
         )
 
 
-def closest_words(study: Study, top: int, causes: Iterable[tuple[str, str]]) -> list[PhrasePair]:
+def closest_words(
+    compiled: Compilation, top: int, causes: Iterable[tuple[str, str]]
+) -> list[PhrasePair]:
     """The `top` closest pairs, and those of a high risk after them."""
-    uses, known = _Uses(study.automaton), {frozenset(spans) for spans in causes}
-    words, high = study.vocabulary, study.scorer.measure.thresholds.high
+    uses, known = _Uses(compiled.acceptor), {frozenset(spans) for spans in causes}
+    words, high = compiled.vocabulary, compiled.scorer.measure.thresholds.high
     found: list[PhrasePair] = []
-    pairs = study.scorer.pairs_by_distance([(word,) for word in words])
+    pairs = compiled.scorer.pairs_by_distance([(word,) for word in words])
     for first, second, distance in islice(pairs, _MAX_PAIRS_TRIED + top):
         if len(found) >= top and (distance > high or len(found) >= MAX_CLUSTER_LINKS):
             break

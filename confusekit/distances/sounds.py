@@ -13,7 +13,7 @@ from confusekit.measures.costs import EditMeasure, Sound
 
 Ints = NDArray[np.int64]
 
-# The cost of aligning an opaque word with anything but its like.
+# The cost of aligning an opaque word with anything but another.
 IMPOSSIBLE = 1 << 44
 # A phone's four places: inside a word, first, last, and alone.
 PLACES = 4
@@ -108,7 +108,8 @@ class Alphabet:
         count = len(self._phones) * PLACES
         spoken = [n for n in range(count) if not is_opaque(self._phones[n // PLACES])]
         table = CostTable(np.full((count, count), IMPOSSIBLE), np.full(count, IMPOSSIBLE))
-        np.fill_diagonal(table.substitution, 0)
+        opaque = np.setdiff1d(np.arange(count), spoken)
+        table.substitution[np.ix_(opaque, opaque)] = 0
         if spoken:
             sounds = [
                 Sound(

@@ -3,7 +3,7 @@
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from confusekit.compiled_grammar import Study
+from confusekit.compiled_grammar import Compilation
 from confusekit.grammar import tree
 from confusekit.grammar.context import Context
 from confusekit.grammar.model import Command, Interpretation
@@ -18,10 +18,10 @@ _MOST_WILDCARD_WORDS = 40
 
 
 class Understanding:
-    def __init__(self, compiled: Study) -> None:
+    def __init__(self, compiled: Compilation) -> None:
         self._compiled, self.language = compiled, compiled.grammar.language
         self._parses = lru_cache(2**16)(self._find_parses)
-        self.spelling = GrammarSpelling(self.language, compiled.vocabulary, compiled.readings)
+        self.spelling = GrammarSpelling(self.language, compiled.vocabulary, compiled.parses)
         self._contexts = list(dict.fromkeys(c.context for c in compiled.grammar.commands))
 
     def words(self, transcript: str) -> Words:
@@ -38,7 +38,7 @@ class Understanding:
 
     def _find_parses(self, words: Words) -> list[tuple[Interpretation, Context]]:
         """A wildcard gets a text only if no fixed words do."""
-        if readings := self._compiled.readings(words):
+        if readings := self._compiled.parses(words):
             return [(r.interpretation, self._contexts[r.outcome.context]) for r in readings]
         if not 0 < len(words) <= _MOST_WILDCARD_WORDS:
             return []

@@ -1,4 +1,4 @@
-"""When a command is active, and so which commands compete."""
+"""When a command is active."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -43,8 +43,29 @@ class Context:
     def meets(self, other: "Context") -> bool:
         return any(_can_hold(mine | theirs) for mine in self.cases for theirs in other.cases)
 
+    def share_within(self, other: "Context") -> float:
+        """The share of this context's cases in which the other is sure to be active."""
+        sure = sum(any(_implies(mine, theirs) for theirs in other.cases) for mine in self.cases)
+        return sure / len(self.cases) if self.cases else 1
+
+    def __str__(self) -> str:
+        """Empty if there are no conditions."""
+        cases = (
+            ", ".join(f"{key}{'!=' if negated else '='}{value}" for key, value, negated in case)
+            for case in sorted(map(sorted, self.cases), key=lambda case: (len(case), case))
+            if not any(other < set(case) for other in self.cases)
+        )
+        return " or ".join(cases)
+
 
 ALWAYS = Context()
+
+
+def _implies(known: frozenset[Condition], asked: frozenset[Condition]) -> bool:
+    return not any(
+        _can_hold(known | {condition._replace(negated=not condition.negated)})
+        for condition in asked - known
+    )
 
 
 def _can_hold(conditions: frozenset[Condition]) -> bool:
@@ -57,7 +78,7 @@ def _can_hold(conditions: frozenset[Condition]) -> bool:
     return True
 
 
-def competition(contexts: Sequence[Context]) -> NDArray[np.bool_]:
+def meeting_table(contexts: Sequence[Context]) -> NDArray[np.bool_]:
     """`meets` for every two contexts, on bit sets of their cases."""
     cases = [case for context in contexts for case in context.cases]
     holding: dict[Condition, int] = {}

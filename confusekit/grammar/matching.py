@@ -41,11 +41,14 @@ _Parses: TypeAlias = dict[tuple[int, SlotValues], tuple[Piece, ...]]
 
 def match_sentence(grammar: Grammar, sentence: str) -> list[Match]:
     """Each meaning of a sentence. Repeats are unbounded here, and wildcards take any words."""
-    return list(Matcher(grammar.language).matches(grammar.commands, split_words(sentence)))
+    return list(
+        Matcher(grammar.language).matches(grammar.commands, split_words(sentence, grammar.language))
+    )
 
 
 class Matcher:
     def __init__(self, language: str) -> None:
+        self.language = language
         self.separator = " " if writes_spaces(language) else ""
         self._indexes: dict[int, dict[str, list[int]]] = {}
 
@@ -56,10 +59,10 @@ class Matcher:
         wanted: Interpretation | None = None,
     ) -> Iterator[Match]:
         """With `wanted`, only that meaning, and opaque words stand only for themselves."""
-        parser = _Parser(self, self.separator.join(words), wanted)
+        parser = Parser(self, self.separator.join(words), wanted)
         for command in commands:
-            for (end, marks), pieces in parser.parse(command.body, 0).items():
-                meaning = Interpretation.from_marks(command.intent, marks + command.fixed_slots)
+            for (end, outputs), pieces in parser.parse(command.body, 0).items():
+                meaning = Interpretation.from_outputs(command.intent, outputs + command.fixed_slots)
                 if end == len(parser.sentence) and wanted in (None, meaning):
                     yield Match(command, meaning, pieces)
 
@@ -71,24 +74,26 @@ class Matcher:
         if id(items) not in self._indexes:
             index = self._indexes[id(items)] = {}
             for number, item in enumerate(tree.children(node)):
-                for opening in _openings(item):
+                for opening in _openings(item, self.language):
                     index.setdefault(opening, []).append(number)
         index = self._indexes[id(items)]
         return sorted({number for size in range(4) for number in index.get(upcoming[:size], ())})
 
 
 @lru_cache(2**16)
-def _parts(text: str) -> list[tuple[int, str]]:
-    return list(enumerate(fold(text).split(" ")))
+def _parts(text: str, language: str) -> list[tuple[int, str]]:
+    return list(enumerate(fold(text, language).split(" ")))
 
 
-def _openings(node: Expression) -> set[str]:
+def _openings(node: Expression, language: str) -> set[str]:
     if isinstance(node, tree.Choice):
-        return {opening for item in node.items for opening in _openings(item)}
-    return {"".join(split_words(node.text)[:1])[:3] if isinstance(node, tree.Text) else ""}
+        return {opening for item in node.items for opening in _openings(item, language)}
+    return {
+        "".join(split_words(node.text, language)[:1])[:3] if isinstance(node, tree.Text) else ""
+    }
 
 
-class _Parser:
+class Parser:
     def __init__(self, matcher: Matcher, sentence: str, wanted: Interpretation | None) -> None:
         self.matcher, self.sentence = matcher, sentence
         self.wanted = None if wanted is None else dict(wanted.slots)
@@ -107,7 +112,7 @@ class _Parser:
             case tree.Sequence():
                 return self.follow({(start, ()): ()}, *node.items)
             case tree.Tag():
-                return self.marked({(start, ()): ()}, node.slot, node.value, start)
+                return self.labelled({(start, ()): ()}, node.slot, node.value, start)
             case tree.Choice() | tree.Slot():
                 return self.alternatives(node, start)
             case tree.Permutation():
@@ -121,7 +126,7 @@ class _Parser:
 
     def advance(self, text: str, at: int) -> int:
         """Where the text ends in the sentence, or -1."""
-        for number, part in _parts(text):
+        for number, part in _parts(text, self.matcher.language):
             if number and self.matcher.separator and 0 < at < len(self.sentence):
                 if self.sentence[at] == " ":
                     at += 1
@@ -137,19 +142,19 @@ class _Parser:
             if not parses:
                 break
             extended: _Parses = {}
-            for (middle, marks), pieces in parses.items():
-                for (end, more_marks), more_pieces in self.parse(node, middle).items():
-                    extended.setdefault((end, marks + more_marks), pieces + more_pieces)
+            for (middle, outputs), pieces in parses.items():
+                for (end, more_outputs), more_pieces in self.parse(node, middle).items():
+                    extended.setdefault((end, outputs + more_outputs), pieces + more_pieces)
             parses = extended
         return parses
 
-    def marked(self, parses: _Parses, slot: str, value: str, start: int) -> _Parses:
+    def labelled(self, parses: _Parses, slot: str, value: str, start: int) -> _Parses:
         if self.wanted is not None and (slot not in self.wanted or value not in self.wanted[slot]):
             return {}
         mark = slot, value
         return {
-            (end, (*marks, mark)): (*pieces, Piece("", None, start, end, mark))
-            for (end, marks), pieces in parses.items()
+            (end, (*outputs, mark)): (*pieces, Piece("", None, start, end, mark))
+            for (end, outputs), pieces in parses.items()
         }
 
     def alternatives(self, node: tree.Choice | tree.Slot, start: int) -> _Parses:
@@ -160,7 +165,7 @@ class _Parser:
             else:
                 value = node.values[number]
                 parses = (
-                    self.marked(self.parse(value.spoken, start), node.name, value.value, start)
+                    self.labelled(self.parse(value.spoken, start), node.name, value.value, start)
                     | parses
                 )
         return parses
@@ -203,7 +208,7 @@ class _Parser:
                     said if self.wanted is None else f"{{{node.missing_list or node.slot or '*'}}}"
                 )
                 found: _Parses = {(after, ()): (Piece(f" {shown} ", node.position, first, end),)}
-                parses |= self.marked(found, node.slot, said, first) if node.slot else found
+                parses |= self.labelled(found, node.slot, said, first) if node.slot else found
         return parses
 
     def rule(self, node: tree.Rule, start: int) -> _Parses:

@@ -1,5 +1,6 @@
 """A grammar: its commands, and what they mean."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,10 +23,10 @@ class Interpretation(NamedTuple):
     slots: SlotValues = ()
 
     @classmethod
-    def from_marks(cls, intent: str, marks: Iterable[tuple[str, str]]) -> "Interpretation":
+    def from_outputs(cls, intent: str, outputs: Iterable[tuple[str, str]]) -> "Interpretation":
         """A slot that is filled several times holds its values in the order spoken."""
         slots: dict[str, str] = {}
-        for slot, value in marks:
+        for slot, value in outputs:
             slots[slot] = f"{slots[slot]} {value}" if slot in slots else value
         return cls(intent, tuple(sorted(slots.items())))
 
@@ -33,6 +34,12 @@ class Interpretation(NamedTuple):
         values = ", ".join(f"{slot}={value}" for slot, value in self.slots)
         if not values:
             return self.intent
+        if "(" in self.intent:
+            # A script names its slots as variables.
+            names = "|".join(re.escape(slot) for slot, _ in self.slots)
+            variable = re.compile(rf"(?<![\w.])({names})(?![\w.(])")
+            if len(set(variable.findall(self.intent))) == len(self.slots):
+                return variable.sub(lambda found: dict(self.slots)[found[1]], self.intent)
         return f"{self.intent} with {values}" if "(" in self.intent else f"{self.intent}({values})"
 
 

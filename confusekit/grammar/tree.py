@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from confusekit.errors import InputError, Position
+from confusekit.errors import Position, TooLarge
 from confusekit.lexicon.words import opaque_word
 
 # An open repeat is followed this many times, and a recursive rule nests this deep.
@@ -90,7 +90,7 @@ class Slot:
 class Opaque:
     """Words that are not known: a wildcard, or the list `missing_list`, which has no values.
 
-    Any wildcard aligns with any other, and a missing list with itself. `slot` receives the words.
+    Each aligns with any other, and a wildcard with any words. `slot` receives the words.
     """
 
     slot: str | None
@@ -117,10 +117,10 @@ NOTHING = Text("")
 SPACE = Text(" ")
 
 
-def most_repeats(node: Repeat) -> int:
+def most_repeats(node: Repeat, open_repeats: int = OPEN_REPEATS) -> int:
     if node.maximum is not None and node.maximum <= max(CLOSED_REPEATS, node.minimum):
         return node.maximum
-    return max(OPEN_REPEATS, node.minimum + 1)
+    return max(open_repeats, node.minimum + 1)
 
 
 def optional(item: Expression) -> Choice:
@@ -168,6 +168,30 @@ def nodes_under(roots: Iterable[Expression]) -> list[Expression]:
     return list(seen)
 
 
+def above_opaque(roots: Iterable[Expression], *, wildcards: bool) -> set[Expression]:
+    """The wildcards, or else the slots without values, and the nodes that lead to one."""
+    parents: dict[object, list[object]] = {}
+    stack: list[object] = []
+    nodes = nodes_under(roots)
+    for node in nodes:
+        above: object = node
+        if isinstance(node, Opaque) and wildcards == (not node.missing_list):
+            stack.append(node)
+        elif isinstance(node, Slot):
+            # Slots share their list of values, which is followed once.
+            above = id(node.values)
+            parents.setdefault(above, []).append(node)
+            if len(parents[above]) > 1:
+                continue
+        for child in children(node):
+            parents.setdefault(child, []).append(above)
+    found = set(stack)
+    while stack:
+        stack += (new := set(parents.get(stack.pop(), ())) - found)
+        found |= new
+    return {node for node in nodes if node in found}
+
+
 @contextmanager
 def nesting_limit(position: Position) -> Iterator[None]:
     """Walks of the tree recurse, so Python's stack is the limit on nesting."""
@@ -175,4 +199,4 @@ def nesting_limit(position: Position) -> Iterator[None]:
         yield
     except RecursionError:
         cause = "rules nest or sentences run past the limit (about 100 rules deep, 300 words)"
-        raise InputError(cause, position) from None
+        raise TooLarge(cause, position) from None

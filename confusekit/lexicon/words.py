@@ -52,6 +52,9 @@ def opaque_word(kind: str) -> str:
     return "{" + "_".join(kind.split()) + "}"
 
 
+WILDCARD = opaque_word("*")
+
+
 def is_opaque(word: str) -> bool:
     return word[0] == "{"
 

@@ -1,14 +1,15 @@
 """Pairs that the settings accept, each with its reason."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from confusekit.confusions.clashes import span_texts
+from confusekit.confusions.spans import span_texts
 from confusekit.errors import Position
 from confusekit.files.nodes import Node
 from confusekit.lexicon.words import split_words
-from confusekit.lint.confusions import Confusion
 from confusekit.lint.results import canonical
+from confusekit.lint.rule import Violation
 
 
 @dataclass(frozen=True)
@@ -28,27 +29,26 @@ class Accepted:
         a, b = sorted(map(split_words, self.words))
         return {spelling((" ".join(a), " ".join(b))), spelling(span_texts(a, b))}
 
-    def covers_intents(self, confusion: Confusion) -> bool:
-        return not self.intents or self.intents == confusion.identity.intents
 
-
+@lru_cache(2**12)
 def spelling(spans: tuple[str, str]) -> tuple[str, ...]:
     return tuple(sorted(" ".join(split_words(span)) for span in spans))
 
 
 def match_accepted(
-    entries: tuple[Accepted, ...], confusions: list[Confusion]
-) -> list[tuple[Accepted, Confusion]]:
+    entries: tuple[Accepted, ...], violations: Iterable[Violation]
+) -> list[tuple[Accepted, Violation]]:
     by_words: dict[tuple[str, ...], list[Accepted]] = {}
     for entry in entries:
         for words in entry.spellings or [()]:
             by_words.setdefault(words, []).append(entry)
     return [
-        (entry, confusion)
-        for confusion in (confusions if entries else ())
-        for words in (spelling(confusion.cause.spans), ())
+        (entry, violation)
+        for violation in (violations if entries else ())
+        if violation.confusion
+        for words in (spelling(violation.confusion.spans), ())
         for entry in by_words.get(words, ())
-        if entry.covers_intents(confusion)
+        if entry.intents in ((), violation.identity.intents)
     ]
 
 

@@ -1,77 +1,175 @@
-"""The file of known problems: JSON, sorted, one identity a line."""
+"""The file of known problems: JSON, sorted, one entry a line."""
 
 import json
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
 from pathlib import Path
 from typing import TypeAlias
 
+from confusekit.automata.shared_texts import TextSet
 from confusekit.errors import InputError, Position
 from confusekit.files.nodes import Node, read_nodes
 from confusekit.files.text import write_whole
+from confusekit.lint.known import Known
 from confusekit.lint.results import Identity, canonical
 
 # Hidden, so that it is not taken for a grammar when it lies in a grammar's folder.
 DEFAULT_NAME = ".confusekit-baseline.json"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _VERSION_KEY = "confusekit_baseline"
+# More shared texts are written as the states of their acceptor.
+_TEXTS_LISTED = 20
 # A file that is not named .json is read as YAML, which does not allow these unescaped.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_KEYS = ("words", "between", "within", "texts", "states", "wildcard")
 
-# For each grammar's name, its known problems and where the file lists them.
-Baseline: TypeAlias = dict[str, dict[Identity, Position]]
+# By the name of the grammar.
+Baseline: TypeAlias = dict[str, Known]
 
 
 def read_baseline(path: Path) -> Baseline:
+    """Format 2 only adds kinds of entry, so one reader serves both."""
     root = read_nodes(path)
     if root.value == "":
         return {}
     if not isinstance(root.value, dict) or _VERSION_KEY not in root.value:
         raise InputError("not a baseline from `confusekit check`", Position(str(path), 1))
     version = root.require(_VERSION_KEY)
-    if version.number() != FORMAT_VERSION:
+    if version.number() not in range(1, FORMAT_VERSION + 1):
         raise version.error(
-            f"has format version {version.text()}, and this confusekit reads {FORMAT_VERSION}; "
-            "upgrade confusekit"
+            f"has format version {version.text()}, and this confusekit reads up to "
+            f"{FORMAT_VERSION}; upgrade confusekit"
         )
     root.mapping([_VERSION_KEY, "grammars"])
-    return {
-        name: {_identity(entry): entry.position for entry in entries.items()}
-        for name, entries in root.require("grammars").mapping().items()
-    }
+    baseline = {}
+    for name, entries in root.require("grammars").mapping().items():
+        baseline[name] = known = Known()
+        for entry in entries.items():
+            _read_entry(entry, known)
+    return baseline
 
 
-def write_baseline(path: Path, known: Mapping[str, Collection[Identity]]) -> None:
+def _read_entry(node: Node, known: Known) -> None:
+    fields = node.mapping()
+    for kind in ("guessed", "slot"):
+        if kind in fields:
+            identity = Identity(kind, canonical([node.mapping([kind])[kind].text()]))
+            known.identities[identity] = node.position
+            return
+    if "vocabulary" in fields:
+        words = node.mapping(["vocabulary"])["vocabulary"].text().split()
+        known.vocabulary = {*words, *(known.vocabulary or ())}
+        return
+    if "commands" in fields:
+        for label, said in node.mapping(["commands"])["commands"].mapping().items():
+            known.commands[label] = [tuple(text.split()) for text in _texts(said) or [label]]
+        return
+    node.mapping(_KEYS)
+    if "wildcard" in fields:
+        for pair in _pairs(fields["wildcard"]):
+            known.identities[Identity("wildcard", (), pair)] = node.position
+        return
+    spans = _pairs(node.require("words")) or [()]
+    commands = _pairs(fields["between"]) if "between" in fields else []
+    commands += [(label, label) for label in _texts(fields["within"])] if "within" in fields else []
+    if not commands:
+        raise node.error("expected two words, or none, between two intents")
+    identities = [Identity("confusion", words, pair) for words in spans for pair in commands]
+    known.identities |= dict.fromkeys(identities, node.position)
+    if "texts" in fields:
+        texts = TextSet.of(tuple(text.split()) for text in _texts(fields["texts"]))
+        known.texts |= dict.fromkeys(identities, texts)
+    if "states" in fields:
+        known.texts |= dict.fromkeys(identities, _text_set(fields["states"]))
+
+
+def _texts(node: Node) -> list[str]:
+    return [item.text() for item in node.items()]
+
+
+def _pairs(node: Node) -> list[tuple[str, ...]]:
+    """One pair, or a list of pairs."""
+    items = node.items()
+    rows = items if items and isinstance(items[0].value, list) else [node] * bool(items)
+    pairs = [canonical(_texts(row)) for row in rows]
+    if any(len(pair) != 2 for pair in pairs):
+        raise node.error("expected two words, or none, between two intents")
+    return pairs
+
+
+def _text_set(node: Node) -> TextSet:
+    """Each state lists, for each state that it leads to, the words that lead there."""
+    states: list[dict[str, int]] = [{}]
+    for state in node.items():
+        rows = state.mapping()
+        if not all(target.isdecimal() and int(target) < len(states) for target in rows):
+            raise state.error("a state must lead to earlier ones")
+        states.append({w: int(to) for to, words in rows.items() for w in words.text().split(" ")})
+    return TextSet(states)
+
+
+def write_baseline(path: Path, baseline: Mapping[str, Known]) -> None:
     sections = (
         f"\n    {_json(name)}: ["
-        + ",".join(f"\n      {_json(_entry(identity))}" for identity in sorted(known[name]))
+        + ",".join(f"\n      {_json(entry)}" for entry in _entries(baseline[name]))
         + "\n    ]"
-        for name in sorted(known)
+        for name in sorted(baseline)
     )
     grammars = ",".join(sections)
     text = f'{{\n  "{_VERSION_KEY}": {FORMAT_VERSION},\n  "grammars": {{{grammars}\n  }}\n}}\n'
     write_whole(path, text)
 
 
-def _entry(identity: Identity) -> dict[str, object]:
-    if identity.kind != "confusion":
-        return {identity.kind: identity.words[0]}
-    return {"words": identity.words, "between": identity.intents}
+def _entries(known: Known) -> Iterator[dict[str, object]]:
+    commands_of: dict[tuple[str, ...], list[tuple[str, ...]]] = {}
+    for identity in (ordered := sorted(known.identities)):
+        if identity in known.texts:
+            yield {"words": [], "between": identity.intents, **_shared(known.texts[identity])}
+        elif identity.kind == "confusion":
+            commands_of.setdefault(identity.words, []).append(identity.intents)
+    # The numbers of a list set the same values apart in each command that uses it.
+    words_of: dict[tuple[tuple[str, ...], ...], list[tuple[str, ...]]] = {}
+    for words, commands in commands_of.items():
+        if not words:
+            yield {"words": [], **_commands(commands)}
+            continue
+        within = tuple(pair for pair in commands if pair[0] == pair[1])
+        for some in filter(None, (within, tuple(pair for pair in commands if pair[0] != pair[1]))):
+            words_of.setdefault(some, []).append(words)
+    for some, spans in words_of.items():
+        yield {"words": _one_or_all(spans), **_commands(some)}
+    for kind, words, intents in ordered:
+        if kind != "confusion":
+            yield {kind: intents or words[0]}
+    for _, labels in groupby(sorted(known.commands), lambda label: label[:2]):
+        sentences = ((label, list(map(" ".join, known.commands[label]))) for label in labels)
+        yield {"commands": {label: [] if said == [label] else said for label, said in sentences}}
+    if known.vocabulary is not None:
+        for _, row in groupby(sorted(known.vocabulary) or [""], lambda word: word[:1]):
+            yield {"vocabulary": " ".join(row)}
 
 
-def _identity(node: Node) -> Identity:
-    for kind in ("guessed", "slot"):
-        if kind in node.mapping():
-            return Identity(kind, canonical([node.mapping([kind])[kind].text()]))
-    node.mapping(["words", "between"])
-    words, intents = (
-        canonical(item.text() for item in node.require(key).items()) for key in ("words", "between")
-    )
-    if len(words) not in (0, 2) or len(intents) != 2:
-        raise node.error("expected two words, or none, between two intents")
-    return Identity("confusion", words, intents)
+def _commands(pairs: Iterable[tuple[str, ...]]) -> dict[str, object]:
+    within = [a for a, b in pairs if a == b]
+    between = _one_or_all([(a, b) for a, b in pairs if a != b])
+    return {key: value for key, value in (("between", between), ("within", within)) if value}
+
+
+def _one_or_all(pairs: list[tuple[str, ...]]) -> object:
+    return pairs[0] if len(pairs) == 1 else pairs
+
+
+def _shared(texts: TextSet) -> dict[str, object]:
+    if texts.count <= _TEXTS_LISTED:
+        return {"texts": sorted(map(" ".join, texts))}
+    states = []
+    for state in texts.states[1:]:
+        rows = groupby(sorted(state, key=lambda word: (state[word], word)), state.__getitem__)
+        states.append({str(target): " ".join(words) for target, words in rows})
+    return {"states": states}
 
 
 def _json(data: object) -> str:
-    text = json.dumps(data, ensure_ascii=False)
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
     return _UNSAFE.sub(lambda match: f"\\u{ord(match.group()):04x}", text)

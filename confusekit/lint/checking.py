@@ -1,47 +1,34 @@
 """The lint as one call."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from importlib.metadata import version
+from functools import partial
 from pathlib import Path
 from typing import Any, Unpack, cast
 
 from confusekit.arguments import several
-from confusekit.compiled_grammar import Progress
-from confusekit.distances.options import MEASURE_FILES, ScoringOptions
+from confusekit.compiled_grammar import Compilation, GrammarOptions, Progress, no_progress
+from confusekit.distances.options import MEASURE_FILES
 from confusekit.errors import InputError, Position
 from confusekit.files.git import Commit
 from confusekit.files.nodes import unknown
-from confusekit.formats.loading import PathLike, Paths, Slots, as_paths
+from confusekit.files.outputs import require_writable
+from confusekit.formats.loading import PathLike, Paths, as_paths
 from confusekit.grammar.model import Grammar
-from confusekit.lint.accepted import Accepted, match_accepted
-from confusekit.lint.baseline import DEFAULT_NAME, Baseline, read_baseline, write_baseline
-from confusekit.lint.history import inspect_earlier
-from confusekit.lint.inspection import Inspection, quoted
+from confusekit.lint.baseline import DEFAULT_NAME, Baseline, read_baseline
+from confusekit.lint.history import compile_earlier
 from confusekit.lint.links import refuse_links_out
-from confusekit.lint.results import (
-    BaselineUpdate,
-    CheckedGrammar,
-    CheckResult,
-    Identity,
-    Problem,
-)
+from confusekit.lint.results import CheckResult
 from confusekit.lint.rules import parse_severity
-from confusekit.lint.settings import (
-    Settings,
-    Target,
-    find_settings,
-    read_settings,
-    valid_threshold,
-)
-from confusekit.listing import listed
+from confusekit.lint.run import Run
+from confusekit.lint.settings import Settings, Target, find_settings, read_settings, valid_threshold
 
 _FILE_OPTIONS = ("slots", "lexicon", *MEASURE_FILES)
 
 
 def check(
-    source: Grammar | Paths | None = None,
+    source: Compilation | Grammar | Paths | None = None,
     /,
     *,
     config: PathLike | None = None,
@@ -51,20 +38,34 @@ def check(
     baseline: PathLike | None = None,
     update_baseline: bool = False,
     since: str | None = None,
-    slots: Slots = None,
-    context: Iterable[str] = (),
     progress: Progress | None = None,
-    **options: Unpack[ScoringOptions],
+    **options: Unpack[GrammarOptions],
 ) -> CheckResult:
-    """Lint a grammar, or without one those of the settings (`only` picks some by name).
+    """Lint a grammar. Keywords override the settings.
 
-    Keywords override the settings, which are read from `config` or found in the project.
+    Args:
+        source: A grammar, or files and folders. Without it, the grammars of the settings.
+        config: The settings file. Default: the nearest `confusekit.toml` or `pyproject.toml`.
+        only: Names of grammars in the settings.
+        threshold: The greatest distance that fails.
+        rules: "error", "warning" or "off" for some rules.
+        baseline: The file of known problems, which `update_baseline` writes.
+        since: A git ref. Only what is new since then is reported.
+        progress: Called with the current step and the share done.
+        **options: Those of `CompiledGrammar`.
+
+    Returns:
+        `passed`, and the `problems`, worst first.
+
+    Raises:
+        InputError: A file or an option cannot be used.
     """
-    grammar = source if isinstance(source, Grammar) else None
-    paths = [] if isinstance(source, Grammar) else as_paths(source)
+    progress = progress or no_progress
+    grammar = source if isinstance(source, Grammar | Compilation) else None
+    paths = [] if isinstance(source, Grammar | Compilation) else as_paths(source)
     if since is not None and (update_baseline or grammar):
         raise InputError("--since needs files, and cannot be combined with --update-baseline")
-    given = {"slots": slots, "context": context, **options}
+    given: dict[str, Any] = dict(options)
     for named in (paths, config, *map(given.get, _FILE_OPTIONS)):
         refuse_links_out(None if isinstance(named, Mapping) else cast(Paths | None, named))
     settings = _settings(config, paths)
@@ -83,114 +84,20 @@ def check(
             Position(str(file)),
         )
     commits = [None if since is None else Commit(since, target.paths[0]) for target in targets]
-    run = _Run(known, update_baseline, reports_unused=is_own)
+    if update_baseline:
+        require_writable(file)
+    run = Run(known, update_baseline, reports_unused=is_own)
     for target, configured, commit in zip(overridden, targets, commits, strict=True):
+        compiled = grammar
+        if not isinstance(compiled, Compilation):
+            compiled = Compilation(compiled or target.paths, progress=progress, **target.options)
         is_configured = target == configured and configured in settings.targets
-        inspection = Inspection(target, grammar, progress)
-        run.add(inspection, commit, settings.file if is_configured else None)
-    if sees_all:
-        run.report_unused_accepted(overridden)
-    return run.result(run.write_baseline(file, settings) if update_baseline else None)
-
-
-class _Run:
-    """Sorts what each grammar shows into accepted, known and new."""
-
-    def __init__(self, baseline: Baseline, is_update: bool, reports_unused: bool) -> None:
-        self.baseline, self.is_update, self.reports_unused = baseline, is_update, reports_unused
-        self.problems: list[Problem] = []
-        self.grammars: list[CheckedGrammar] = []
-        self.used: set[Accepted] = set()
-        self.found: dict[str, set[Identity]] = {}
-
-    def add(self, now: Inspection, commit: Commit | None, settings_file: Path | None) -> None:
-        target, search, scorer = now.target, now.search, now.study.scorer
-        matches = match_accepted(target.accepted, now.confusions)
-        accepted = {confusion.identity for _, confusion in matches}
-        self.used.update(entry for entry, _ in matches)
-        found = {i for i, rule in now.rules.items() if target.severities[rule] != "off"} - accepted
-        listed_before = self.baseline.get(target.name, {})
-        new = set() if self.is_update else found - listed_before.keys()
-        before = None
-        if commit and new:
-            try:
-                before = inspect_earlier(now, commit, settings_file)
-                new -= before.rules.keys()
-                # A pair that a closer one stood for at that commit is not new either.
-                candidates = [each for each in now.confusions if each.identity in new]
-                new -= {each.identity for each in candidates if before.search.confirms(each)}
-                if before.shortfall:
-                    now.notes.append(f"not all may be new: at {commit.id[:8]}, {before.shortfall}")
-            except InputError as error:
-                now.notes.append(
-                    f"all is new, as the grammar cannot be read at {commit.id[:8]}: {error}"
-                )
-        self.problems += now.problems(new, before.study if before else None)
-        self.found[target.name] = set(found)
-        if search.bounds.budget_exhausted:
-            self.used.update(target.accepted)
-            self.found[target.name].update(listed_before)
-        elif self.reports_unused and not self.is_update:
-            self.problems += _unused_in_baseline(now, listed_before)
-        self.grammars.append(
-            CheckedGrammar(
-                name=target.name,
-                language=scorer.pronouncer.language,
-                measure=scorer.measure.name,
-                threshold=now.threshold,
-                exact=search.exact,
-                bounds=search.bounds,
-                pronunciation_sources=scorer.pronouncer.sources(),
-                known=len(found - new),
-                accepted=len(accepted),
-                notes=tuple(now.notes),
-            )
+        settings_file = settings.file if is_configured else None
+        earlier = (
+            partial(compile_earlier, target, compiled, commit, settings_file) if commit else None
         )
-
-    def report_unused_accepted(self, targets: list[Target]) -> None:
-        for entry, target in {e: t for t in targets for e in t.accepted}.items():
-            if entry not in self.used:
-                name = quoted(entry.words or entry.intents)
-                message = f"the accepted pair {name} matches nothing; remove it"
-                severity = target.severities["unused-entry"]
-                self.problems.append(
-                    Problem("unused-entry", severity, message, entry.position, target.name)
-                )
-
-    def write_baseline(self, file: Path, settings: Settings) -> BaselineUpdate:
-        """Grammars that were not checked keep their entries for as long as they are named."""
-        names = {target.name for target in settings.targets}
-        kept = {name: set(old) for name, old in self.baseline.items() if name in names or not names}
-        write_baseline(file, kept | self.found)
-        old, new = (
-            {(name, identity) for name, some in known.items() for identity in some}
-            for known in (self.baseline, kept | self.found)
-        )
-        return BaselineUpdate(str(file), len(new - old), len(old - new))
-
-    def result(self, update: BaselineUpdate | None) -> CheckResult:
-        problems = sorted(
-            (problem for problem in self.problems if problem.severity != "off"),
-            key=lambda problem: (problem.position, problem.rule, problem.message),
-        )
-        errors = sum(problem.severity == "error" for problem in problems)
-        return CheckResult(
-            version=version("confusekit"),
-            passed=not errors,
-            errors=errors,
-            warnings=len(problems) - errors,
-            problems=tuple(problems),
-            grammars=tuple(self.grammars),
-            baseline_update=update,
-        )
-
-
-def _unused_in_baseline(now: Inspection, known: dict[Identity, Position]) -> Iterator[Problem]:
-    if unused := [identity for identity in known if identity not in now.rules]:
-        names = list(dict.fromkeys(quoted(one.words or one.intents) for one in unused))
-        count = "1 entry matches" if len(unused) == 1 else f"{len(unused):,} entries match"
-        message = f"{count} nothing any more ({listed(names)}); run with --update-baseline"
-        yield now.problem("unused-entry", message, known[unused[0]], unused)
+        run.add(target, compiled, earlier, progress)
+    return run.result(sees_all, run.write_baseline(file, settings) if update_baseline else None)
 
 
 def _settings(config: PathLike | None, paths: list[Path]) -> Settings:
@@ -224,12 +131,12 @@ def _override(
     given: Mapping[str, Any],
     threshold: float | None,
     rules: Mapping[str, str],
-    loaded: Grammar | None,
+    loaded: Compilation | Grammar | None,
 ) -> Target:
     options = {
         key: value
         for key, value in target.options.items()
-        if not (loaded and key in ("slots", "context", "language"))
+        if not (loaded and key in ("slots", "context", "language", "input_format", "columns"))
     }
     severities = {rule: parse_severity(rule, level) for rule, level in rules.items()}
     return replace(

@@ -6,34 +6,39 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from confusekit.compiled_grammar import Compilation
 from confusekit.errors import InputError
 from confusekit.files.git import Commit
 from confusekit.formats.loading import as_paths
 from confusekit.formats.registry import SIDE_SUFFIXES, SUFFIXES, source_format
-from confusekit.lint.inspection import Inspection
 from confusekit.lint.settings import Target, read_settings
 
 # The options that say what the grammar is. How it is measured is taken from the present.
-_GRAMMAR_OPTIONS = ("slots", "lexicon", "context", "language")
+_GRAMMAR_OPTIONS = ("slots", "lexicon", "context", "language", "input_format", "columns")
 
 
-def inspect_earlier(now: Inspection, commit: Commit, settings_file: Path | None) -> Inspection:
+def compile_earlier(
+    target: Target, now: Compilation, commit: Commit, settings_file: Path | None
+) -> Compilation:
     """`settings_file` is given if the paths came from it. Raises what is wrong at that commit."""
-    target = replace(now.target, threshold=now.threshold)
+    if commit.is_empty:
+        raise InputError("the repository has no commit yet")
     with TemporaryDirectory(prefix="confusekit-") as scratch:
         # Some formats take their language from the name of a folder.
         copy = Path(scratch).resolve() / (commit.root.name or "root")
-        commit.export(copy, _suffixes(now), target.paths)
         try:
+            commit.export(copy, _suffixes(target, now), target.paths)
             earlier = _configured(target, commit, copy, settings_file)
-            return Inspection(earlier or _moved(target, commit, copy), progress=now.study.progress)
+            earlier = earlier or _moved(target, commit, copy)
+            return Compilation(earlier.paths, **earlier.options)
         except InputError as error:
-            raise InputError(str(error).replace(f"{copy}{os.sep}", "")) from None
+            cause = str(error).replace(f"{copy}{os.sep}", "")
+            raise InputError(f"the grammar cannot be read at {commit.id[:8]}: {cause}") from None
 
 
-def _suffixes(now: Inspection) -> set[str]:
+def _suffixes(target: Target, now: Compilation) -> set[str]:
     """Of the files that a grammar may lead to; the rest of a large repository is not copied."""
-    used = [*now.study.grammar.lexicons, *_option_files(now.target), *map(Path, now.summary.files)]
+    used = [*now.grammar.lexicons, *_option_files(target), *map(Path, now.summary.files)]
     known = {"", ".toml", ".dict", ".pls", *SUFFIXES, *SIDE_SUFFIXES}
     return known | {path.suffix.lower() for path in used}
 

@@ -3,16 +3,19 @@
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from confusekit.errors import Position
-from confusekit.lint.rules import Severity
-from confusekit.results import Bounds, Finding
+from confusekit.limits import Bounds
+from confusekit.results import Finding
+from confusekit.tabular import Tabular
+
+Severity: TypeAlias = Literal["error", "warning", "off"]
 
 
 def canonical(names: Iterable[str]) -> tuple[str, ...]:
     """Words or intents as an identity holds them."""
-    return tuple(sorted(unicodedata.normalize("NFC", name) for name in names))
+    return tuple(sorted([n if n.isascii() else unicodedata.normalize("NFC", n) for n in names]))
 
 
 class Identity(NamedTuple):
@@ -22,7 +25,7 @@ class Identity(NamedTuple):
     an example is left out: the words of an overlap of two intents, and the parts of a chain.
     """
 
-    kind: Literal["confusion", "guessed", "slot"]
+    kind: Literal["confusion", "wildcard", "guessed", "slot"]
     words: tuple[str, ...]
     intents: tuple[str, ...] = ()
 
@@ -39,6 +42,8 @@ class Problem:
     # For a confusion: where its other side is written, and its best example.
     related: Position | None = None
     finding: Finding | None = None
+    # All that the wording at `position` is taken for.
+    rivals: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -64,8 +69,10 @@ class BaselineUpdate:
     removed: int
 
 
-@dataclass(frozen=True)
-class CheckResult:
+@dataclass(frozen=True, repr=False)
+class CheckResult(Tabular):
+    """Errors come first, and among them those with the most expected errors."""
+
     version: str
     passed: bool
     errors: int
@@ -73,3 +80,13 @@ class CheckResult:
     problems: tuple[Problem, ...]
     grammars: tuple[CheckedGrammar, ...]
     baseline_update: BaselineUpdate | None
+
+    def to_rows(self) -> list[dict[str, object]]:
+        """A flat row for each problem."""
+        return [
+            {"rule": p.rule, "severity": p.severity, **p.position._asdict(), "message": p.message}
+            for p in self.problems
+        ]
+
+    def _headline(self) -> str:
+        return f"{self.errors:,} errors, {self.warnings:,} warnings"

@@ -13,30 +13,33 @@ from confusekit.files.text import read_text
 from confusekit.formats.registry import source_format
 from confusekit.lexicon.languages import resolve_language
 from confusekit.lint.accepted import Accepted, read_accepted
-from confusekit.lint.rules import RULES, Severity, parse_severity
+from confusekit.lint.results import Severity
+from confusekit.lint.rules import RULES, parse_severity
 from confusekit.lint.toml_nodes import toml_nodes
 from confusekit.measures.registry import MEASURES
 
 FILE_NAMES = ("confusekit.toml", "pyproject.toml")
 UNNAMED = "default"
 _KEYS = (
-    *("paths", "slots", "context", "language", "lexicon"),
+    *("paths", "slots", "context", "language", "lexicon", "input_format", "columns"),
     *("measure", "calibration", "threshold", "rules", "accept"),
 )
 
 
 @dataclass(frozen=True)
 class Target:
-    """One grammar, and how it is checked. `options` are keywords of `Study`."""
+    """One grammar, and how it is checked. `options` are keywords of `Compilation`."""
 
     name: str = UNNAMED
     paths: tuple[Path, ...] = ()
     options: Mapping[str, Any] = field(default_factory=dict)
     threshold: float | None = None
-    severities: Mapping[str, Severity] = field(
-        default_factory=lambda: {name: rule.severity for name, rule in RULES.items()}
-    )
+    # Those that the user has set.
+    severities: Mapping[str, Severity] = field(default_factory=dict)
     accepted: tuple[Accepted, ...] = ()
+
+    def severity(self, rule: str) -> Severity:
+        return self.severities.get(rule, RULES[rule].severity)
 
 
 @dataclass(frozen=True)
@@ -105,6 +108,10 @@ def _target(entries: dict[str, Node], base: Target) -> Target:
                 options[key] = tuple(map(_path, node.items()))
             case "context":
                 options[key] = tuple(map(_context, node.items()))
+            case "input_format":
+                options[key] = node.text()
+            case "columns":
+                options[key] = tuple(item.text() for item in node.items())
             case "language":
                 resolve_language(node.text(), node.position)
                 options[key] = node.text()

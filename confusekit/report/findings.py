@@ -16,6 +16,7 @@ _LIST_WIDTH = 100
 _KIND_NOTES = {
     "same-text": "one text with two meanings",
     "homophones": "homophones",
+    "wildcard": "a wildcard takes these words",
     "chain": "sounds like two commands in a row",
 }
 

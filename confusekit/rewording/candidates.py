@@ -103,7 +103,7 @@ def list_candidates(grammar: Grammar, with_values: bool) -> list[Candidate]:
 
     for command in grammar.commands:
         for form in forms(command.body, command.position):
-            meaning = Interpretation.from_marks(command.intent, form.marks + command.fixed_slots)
+            meaning = Interpretation.from_outputs(command.intent, form.marks + command.fixed_slots)
             add(Need(meaning, command.context, scope=form.scope), form, command.position)
     lists = list(splitter.lists.values()) if with_values else []
     for number, slot in enumerate(lists, 1):
@@ -116,7 +116,7 @@ def list_candidates(grammar: Grammar, with_values: bool) -> list[Candidate]:
         ]
         if len(written) > len({value for value, _, _ in written}):
             for value, form, position in written:
-                meaning = Interpretation.from_marks("", ((slot.name, value), *form.marks))
+                meaning = Interpretation.from_outputs("", ((slot.name, value), *form.marks))
                 add(Need(meaning, ALWAYS, number, form.scope), form, position)
     candidates = [candidate for group in found.values() for candidate in group.values()]
     if not candidates:

@@ -12,7 +12,7 @@ from confusekit.arguments import several
 from confusekit.distances.options import ScoringOptions, make_scorer
 from confusekit.distances.scorer import Scorer
 from confusekit.errors import InputError, Position
-from confusekit.formats.loading import Paths, Slots
+from confusekit.formats.loading import Paths, Slots, load_grammar
 from confusekit.grammar.model import DEFAULT_LANGUAGE, Command, Grammar
 from confusekit.grammar.tree import Text
 from confusekit.lexicon.languages import resolve_language
@@ -90,6 +90,8 @@ def optimize(
     pin: Iterable[str] = (),
     slots: Slots = None,
     context: Iterable[str] = (),
+    input_format: str | None = None,
+    columns: Iterable[str] = (),
     **options: Unpack[ScoringOptions],
 ) -> Optimization:
     """Choose a wording for each meaning or, with `pick`, that many of the meanings as well.
@@ -97,6 +99,16 @@ def optimize(
     `source` is a grammar, or a mapping from names to candidates. A pin is a wording that stays, a
     name whose first wording stays, or `name=wording`.
     """
+    if (input_format or columns) and not isinstance(source, Grammar | Mapping):
+        source = load_grammar(
+            source,
+            language=options.get("language"),
+            slots=slots,
+            context=context,
+            input_format=input_format,
+            columns=columns,
+        )
+        slots, context = None, ()
     grammar = load_candidates(source, options.get("language"), slots, context)
     scorer = make_scorer(grammar, **options)
     candidates = list_candidates(grammar, with_values=pick is None)

@@ -4,7 +4,7 @@ from functools import cached_property
 from itertools import islice
 
 from confusekit.automata.acceptor import compile_grammar
-from confusekit.compiled_grammar import Study
+from confusekit.compiled_grammar import Compilation
 from confusekit.errors import InputError, Position
 from confusekit.files.nodes import Node, unknown
 from confusekit.grammar import tree
@@ -17,9 +17,9 @@ MAX_WORDS = 40
 
 
 class Proposals(Templates):
-    def __init__(self, study: Study) -> None:
+    def __init__(self, compiled: Compilation) -> None:
         super().__init__({}, lambda name, _, place: self._find("slot", name, self._slots, place))
-        self._study = study
+        self._compiled = compiled
 
     def sentences(self, text: str) -> list[Words]:
         """Everything that the text can say."""
@@ -27,7 +27,9 @@ class Proposals(Templates):
         if not split_words(text):
             raise InputError("it has nothing to pronounce", place)
         command = Command("", self.parse(Node(text, place)), place)
-        grammar = Grammar((command,), self._study.grammar.language, self._study.grammar.format)
+        grammar = Grammar(
+            (command,), self._compiled.grammar.language, self._compiled.grammar.format
+        )
         found = list(islice(compile_grammar(grammar).sentences(), MAX_SENTENCES + 1))
         if len(found) > MAX_SENTENCES:
             cause = f"it has over {MAX_SENTENCES:,} sentences, the limit; write a value for a slot"
@@ -39,14 +41,16 @@ class Proposals(Templates):
     def rule(self, name: str, position: Position) -> tree.Rule:
         """A slot will do too, because that is what a Talon capture is read into."""
         rules = {
-            node.name: node for node in reversed(self._study.nodes) if isinstance(node, tree.Rule)
+            node.name: node
+            for node in reversed(self._compiled.nodes)
+            if isinstance(node, tree.Rule)
         }
         return tree.Rule(name, position, self._find("rule", name, self._slots | rules, position))
 
     @cached_property
     def _slots(self) -> dict[str, tree.Expression]:
         slots: dict[str, tree.Expression] = {}
-        for node in self._study.nodes:
+        for node in self._compiled.nodes:
             if isinstance(node, tree.Slot):
                 slots.setdefault(node.name, node)
             elif isinstance(node, tree.Opaque):

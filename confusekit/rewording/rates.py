@@ -9,7 +9,7 @@ import numpy as np
 from confusekit.distances.scorer import Scorer
 from confusekit.distances.sounds import lengths_of, offsets
 from confusekit.evaluation.metrics import THRESHOLD_RATES
-from confusekit.grammar.context import competition
+from confusekit.grammar.context import meeting_table
 from confusekit.lexicon.words import Words
 from confusekit.measures.costs import Thresholds
 from confusekit.rewording.candidates import Candidate
@@ -56,7 +56,7 @@ def rival_rates(scorer: Scorer, candidates: list[Candidate], text_is_meaning: bo
     where, what, lists = np.array(
         [(contexts[n.context], meanings[n.meaning], n.list_number) for n in needs]
     ).T
-    apart = ~competition(list(contexts))
+    apart = ~meeting_table(list(contexts))
     for row in range(len(candidates)):
         rates[row, apart[where[row], where] | (what == what[row]) | (lists != lists[row])] = 0
     for a, b in _sharing_a_sentence(candidates):

@@ -10,18 +10,18 @@ from typing import NamedTuple, Unpack
 import numpy as np
 
 from confusekit.arguments import several
-from confusekit.automata.acceptor import Outcome, Reading
 from confusekit.automata.nearest import ClosestSearch, Walk
 from confusekit.automata.phrase_costs import Probe
-from confusekit.compiled_grammar import Progress, Study
-from confusekit.confusions.clashes import Said, differing_spans
-from confusekit.confusions.findings import Describer
+from confusekit.compiled_grammar import Compilation, GrammarOptions, Progress, no_progress
+from confusekit.confusions.describe import sentence
+from confusekit.confusions.model import Parsed
+from confusekit.confusions.spans import differing_spans
 from confusekit.distances.edits import AlignedPhones
-from confusekit.distances.options import ScoringOptions
 from confusekit.errors import InputError
 from confusekit.files.nodes import unknown
-from confusekit.formats.loading import Paths, Slots
+from confusekit.formats.loading import Paths
 from confusekit.grammar import tree
+from confusekit.grammar.competition import Outcome, Parse
 from confusekit.grammar.context import Condition, Context
 from confusekit.grammar.model import Grammar, Interpretation
 from confusekit.lexicon.words import Words, split_words
@@ -73,7 +73,7 @@ class Suggestions:
 
 class _Found(NamedTuple):
     said: Words
-    parts: tuple[Said, ...]
+    parts: tuple[Parsed, ...]
 
     @property
     def heard(self) -> Words:
@@ -81,17 +81,15 @@ class _Found(NamedTuple):
 
 
 def suggest(
-    source: Grammar | Paths,
+    source: Compilation | Grammar | Paths,
     phrases: Iterable[str],
     /,
     *,
     replace: Iterable[str] = (),
     state: Iterable[str] = (),
     top: int = DEFAULT_RIVALS,
-    slots: Slots = None,
-    context: Iterable[str] = (),
     progress: Progress | None = None,
-    **options: Unpack[ScoringOptions],
+    **options: Unpack[GrammarOptions],
 ) -> Suggestions:
     """Rank phrases or templates, each with its `top` nearest meanings in the grammar.
 
@@ -103,18 +101,25 @@ def suggest(
         raise InputError("give at least one phrase to try")
     if top < 1:
         raise InputError(f"top must be at least 1, not {top}")
-    study = Study(source, slots, context, progress, **options)
-    with tree.nesting_limit(study.grammar.commands[0].position):
-        field = _Field(study, several(replace), several(state))
-        proposals = Proposals(study)
+    progress = progress or no_progress
+    compiled = (
+        source
+        if isinstance(source, Compilation)
+        else Compilation(source, progress=progress, **options)
+    )
+    with tree.nesting_limit(compiled.grammar.commands[0].position):
+        field = _Field(compiled, several(replace), several(state))
+        proposals = Proposals(compiled)
         sentences = list(map(proposals.sentences, texts))
         ranked = []
         for number, (text, ways) in enumerate(zip(texts, sentences, strict=True)):
-            study.progress("searching", 0.3 + 0.7 * number / len(texts))
+            progress("searching", 0.3 + 0.7 * number / len(texts))
             ranked.append(_suggestion(text, field.rivals(ways, top)))
     ranked.sort(key=lambda s: _closeness(s.rivals[0]) if s.rivals else (True, inf), reverse=True)
-    basis = basis_of(study.scorer, (way for ways in sentences for way in ways), study.grammar.notes)
-    exact = field.is_listed or study.scorer.measure.additive
+    basis = basis_of(
+        compiled.scorer, (way for ways in sentences for way in ways), compiled.grammar.notes
+    )
+    exact = field.is_listed or compiled.scorer.measure.additive
     return Suggestions(tuple(ranked), field.replaced, exact, basis)
 
 
@@ -131,20 +136,22 @@ def _closeness(rival: Rival) -> tuple[bool, float]:
 class _Field:
     """The sentences that compete with the new command."""
 
-    def __init__(self, study: Study, replace: list[str], states: list[str]) -> None:
-        self.study, self.scorer, automaton = study, study.scorer, study.automaton
-        contexts = {automaton.outcome_of(c).context: c.context for c in study.grammar.commands}
-        intents = dict.fromkeys(outcome.intent for outcome in automaton.outcomes)
+    def __init__(self, compiled: Compilation, replace: list[str], states: list[str]) -> None:
+        self.compiled, self.scorer, acceptor = compiled, compiled.scorer, compiled.acceptor
+        contexts = {
+            acceptor.competition.outcome_of(c).context: c.context for c in compiled.grammar.commands
+        }
+        intents = dict.fromkeys(outcome.intent for outcome in acceptor.outcomes)
         self._intents = {name for name in replace if name in intents}
-        readings = [r for text in replace if text not in intents for r in self._read(text, intents)]
-        self._meanings = {reading.interpretation for reading in readings}
+        parses = [r for text in replace if text not in intents for r in self._read(text, intents)]
+        self._meanings = {parse.interpretation for parse in parses}
         self.replaced = tuple(sorted({*self._intents, *map(str, self._meanings)}))
-        own = [o for o in automaton.outcomes if o.intent in self._intents]
-        own += [reading.outcome for reading in readings]
+        own = [o for o in acceptor.outcomes if o.intent in self._intents]
+        own += [parse.outcome for parse in parses]
         where = _in_states(states, contexts.values()) or {contexts[o.context] for o in own}
         self._active = {n for n, c in contexts.items() if not where or any(map(c.meets, where))}
-        self.is_listed = study.grammar.is_phrase_list or automaton.sentence_count() <= MAX_LISTED
-        self._chains = any(outcome.leads_chain for outcome in automaton.outcomes)
+        self.is_listed = compiled.grammar.is_phrase_list or acceptor.sentence_count() <= MAX_LISTED
+        self._chains = any(outcome.leads_chain for outcome in acceptor.outcomes)
 
     def rivals(self, sentences: list[Words], top: int) -> tuple[Rival, ...]:
         """The nearest sentence of each of the `top` nearest meanings."""
@@ -154,34 +161,34 @@ class _Field:
             if not self.is_listed:
                 near = Walk(self._search, probe, self._is_wanted).neighbours()
                 count = top if self.scorer.measure.additive else max(top, _RERANKED)
-                rivals = (Said(n.words, n.reading) for n in near if self._is_rival(n.reading))
+                rivals = (Parsed(n.words, n.parse) for n in near if self._is_rival(n.parse))
                 found += [_Found(said, (rival,)) for rival in _first_meanings(rivals, count)]
             if self._chains:
                 found += self._chain(said, probe, found)
         best: dict[tuple[Interpretation, ...], _Found] = {}
         for entry in sorted(found, key=self._rank):
-            best.setdefault(tuple(part.reading.interpretation for part in entry.parts), entry)
+            best.setdefault(tuple(part.parse.interpretation for part in entry.parts), entry)
         return tuple(map(self._describe, islice(best.values(), top)))
 
-    def _read(self, text: str, intents: dict[str, None]) -> list[Reading]:
-        readings = self.study.readings(split_words(text))
-        if not readings:
+    def _read(self, text: str, intents: dict[str, None]) -> list[Parse]:
+        parses = self.compiled.parses(split_words(text))
+        if not parses:
             raise InputError(unknown("intent or sentence to replace", text, intents))
-        return readings
+        return parses
 
     def _is_wanted(self, outcome: Outcome) -> bool:
         return outcome.context in self._active and outcome.intent not in self._intents
 
-    def _is_rival(self, reading: Reading) -> bool:
-        return self._is_wanted(reading.outcome) and reading.interpretation not in self._meanings
+    def _is_rival(self, parse: Parse) -> bool:
+        return self._is_wanted(parse.outcome) and parse.interpretation not in self._meanings
 
     @cached_property
     def _search(self) -> ClosestSearch:
-        return ClosestSearch(self.study.automaton, self.scorer.additive.edits.alphabet)
+        return ClosestSearch(self.compiled.acceptor, self.scorer.additive.edits.alphabet)
 
     @cached_property
     def _listed(self) -> list[Words]:
-        return list(self.study.automaton.sentences())
+        return list(self.compiled.acceptor.sentences())
 
     def _among_listed(self, sentences: list[Words], top: int) -> Iterator[_Found]:
         for said in sentences:
@@ -190,16 +197,16 @@ class _Field:
                 distances[self.scorer.additive.matrix([said], self._listed)[0] == 0] = -1
             order = np.argsort(distances, kind="stable")[: np.isfinite(distances).sum()]
             nearest = map(self._listed.__getitem__, order)
-            near = (Said(words, r) for words in nearest for r in self.study.readings(words))
-            rivals = (rival for rival in near if self._is_rival(rival.reading))
+            near = (Parsed(words, r) for words in nearest for r in self.compiled.parses(words))
+            rivals = (rival for rival in near if self._is_rival(rival.parse))
             yield from (_Found(said, (rival,)) for rival in _first_meanings(rivals, top))
 
     def _chain(self, said: Words, probe: Probe, found: list[_Found]) -> list[_Found]:
         """The nearest two commands in a row, if they are a risk and nearer than all found."""
-        additive, competes = self.scorer.additive, self.study.automaton.competes
+        additive, competes = self.scorer.additive, self.compiled.acceptor.competition.table
         known = min((additive.distance(f.said, f.heard) for f in found), default=inf)
         bound = min(known - _STEP, additive.measure.thresholds.medium)
-        chains: list[tuple[float, int, tuple[Said, Said]]] = []
+        chains: list[tuple[float, int, tuple[Parsed, Parsed]]] = []
         seconds = Walk(self._search, probe, lambda o: o.ends_chain and self._is_wanted(o))
         firsts = Walk(
             self._search, probe, lambda o: o.leads_chain and self._is_wanted(o), seconds.from_root
@@ -208,21 +215,21 @@ class _Field:
             if first.distance > bound + _STEP / 2:
                 break
             spent = first.distance - float(seconds.from_root[first.end]) / self._search.scale
-            for second in seconds.neighbours(first.end) if self._is_rival(first.reading) else ():
+            for second in seconds.neighbours(first.end) if self._is_rival(first.parse) else ():
                 if spent + second.distance > bound + _STEP / 2:
                     break
-                contexts = first.reading.outcome.context, second.reading.outcome.context
-                if competes[contexts] and self._is_rival(second.reading):
-                    parts = Said(first.words, first.reading), Said(second.words, second.reading)
+                contexts = first.parse.outcome.context, second.parse.outcome.context
+                if competes[contexts] and self._is_rival(second.parse):
+                    parts = Parsed(first.words, first.parse), Parsed(second.words, second.parse)
                     bound = round(spent + second.distance, 6)
-                    chains.append((bound, sum(p.reading.outcome.priority for p in parts), parts))
+                    chains.append((bound, sum(p.parse.outcome.priority for p in parts), parts))
         # Of equal chains, that of the most general commands explains the most.
         return [_Found(said, min(chains, key=lambda chain: chain[:2])[2])] if chains else []
 
     def _rank(self, found: _Found) -> tuple[bool, float, bool, int]:
         said, heard = found.said, found.heard
         differ = not self.scorer.are_homophones(said, heard)
-        priority = found.parts[0].reading.outcome.priority
+        priority = found.parts[0].parse.outcome.priority
         return differ, self.scorer.distance(said, heard), said != heard, priority
 
     def _describe(self, found: _Found) -> Rival:
@@ -232,7 +239,7 @@ class _Field:
         spans = [right for _, right in differing_spans(said, heard)] or [(0, len(heard))]
         return Rival(
             " ".join(said),
-            Describer(self.study).sentence(found.parts, spans),
+            sentence(self.compiled, found.parts, spans),
             "chain" if found.parts[1:] else kind,
             distance,
             self.scorer.risk(said, heard),
@@ -249,10 +256,10 @@ def _in_states(states: list[str], contexts: Iterable[Context]) -> set[Context]:
     return {Context.any_of([Condition("state", state)]) for state in states}
 
 
-def _first_meanings(sentences: Iterable[Said], count: int) -> list[Said]:
-    firsts: dict[Interpretation, Said] = {}
+def _first_meanings(sentences: Iterable[Parsed], count: int) -> list[Parsed]:
+    firsts: dict[Interpretation, Parsed] = {}
     for said in sentences:
-        firsts.setdefault(said.reading.interpretation, said)
+        firsts.setdefault(said.parse.interpretation, said)
         if len(firsts) == count:
             break
     return list(firsts.values())

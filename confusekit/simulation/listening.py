@@ -8,7 +8,7 @@ import numpy as np
 
 from confusekit.automata.acceptor import _arrive
 from confusekit.automata.graph import DEAD
-from confusekit.compiled_grammar import Study
+from confusekit.compiled_grammar import Compilation
 from confusekit.errors import InputError
 from confusekit.lexicon.words import Words, is_opaque
 from confusekit.simulation.extra import digest
@@ -27,19 +27,19 @@ class State(NamedTuple):
 class Listener:
     ANY_CONTEXT = 0
 
-    def __init__(self, compiled: Study) -> None:
-        self._acceptor = compiled.automaton
-        self._readings = compiled.readings
+    def __init__(self, compiled: Compilation) -> None:
+        self._acceptor = compiled.acceptor
+        self._readings = compiled.parses
         self.pronouncer = compiled.scorer.pronouncer
         self.language, self.vocabulary = self.pronouncer.language, compiled.vocabulary
-        self._active = {frozenset(range(len(self._acceptor.competes))): self.ANY_CONTEXT}
+        self._active = {frozenset(range(len(self._acceptor.competition.table))): self.ANY_CONTEXT}
 
     def contexts(self, sentences: Iterable[Words]) -> dict[Words, int]:
         """For each sentence, the number of the commands that compete with it."""
         rivals = {}
         for words in sentences:
             own = [reading.outcome.context for reading in self._readings(words)]
-            competes = self._acceptor.competes[own].any(axis=0)
+            competes = self._acceptor.competition.table[own].any(axis=0)
             rivals[words] = frozenset(np.flatnonzero(competes).tolist())
         if len(set(rivals.values())) > _MOST_CONTEXTS:
             return dict.fromkeys(rivals, self.ANY_CONTEXT)
@@ -58,7 +58,7 @@ class Listener:
 
     @cached_property
     def identity(self) -> str:
-        return digest(self._subsets, self._acceptor.competes.tolist())
+        return digest(self._subsets, self._acceptor.competition.table.tolist())
 
     @cached_property
     def _subsets(self) -> list[tuple[set[int], list[tuple[str, int]]]]:

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from confusekit.compiled_grammar import Progress, Study
+from confusekit.compiled_grammar import Compilation, Progress, no_progress
 from confusekit.errors import InputError
 from confusekit.evaluation.rates import effective_trials, wilson
 from confusekit.evaluation.understanding import Understanding
@@ -66,8 +66,8 @@ def simulate(
         raise InputError("the timeout must be above 0, and the seed must not be below 0")
     if audio is not None and _several(voices):
         raise InputError("give either voices or recordings, not both")
-    compiled = Study(source, progress=progress, **options)
-    report = compiled.progress
+    compiled = Compilation(source, progress=progress, **options)
+    report = progress or no_progress
     workers = options.get("workers") or min(os.cpu_count() or 1, _MOST_DEFAULT_WORKERS)
     understanding, listener, notes = Understanding(compiled), Listener(compiled), list[str]()
     conditions = _several(noise) or [
@@ -144,9 +144,9 @@ def _several(names: Name | Iterable[Name]) -> list[Name]:
 
 
 def _spoken_plan(
-    compiled: Study, speaker: Speaker, trials: int | None, seed: int, notes: list[str]
+    compiled: Compilation, speaker: Speaker, trials: int | None, seed: int, notes: list[str]
 ) -> dict[Trial, float]:
-    sentences = list(islice(compiled.automaton.sentences(), DEFAULT_TRIALS + 1))
+    sentences = list(islice(compiled.acceptor.sentences(), DEFAULT_TRIALS + 1))
     if len(sentences) > DEFAULT_TRIALS:
         sample = sample_sentences(compiled.grammar, DEFAULT_TRIALS, seed=seed)
         sentences = [tuple(text.split()) for text, _ in sample]

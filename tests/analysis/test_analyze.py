@@ -2,15 +2,18 @@ import json
 import os
 import subprocess
 import sys
+from functools import partial
 from itertools import combinations
 from statistics import mean
 
 import pytest
 
 import confusekit
-from confusekit import analyze, distance, grammar_from_dict
+from confusekit import distance, grammar_from_dict
 from confusekit.grammar import ranges
 from confusekit.report.terminal import printable
+
+analyze = partial(confusekit.analyze, sort="distance")
 
 LIGHTS = """\
 slots:
@@ -25,7 +28,7 @@ def spans(data, **options):
     return [finding.spans for finding in analyze(grammar_from_dict(data), **options).findings]
 
 
-def test_a_cause_is_one_finding_with_its_shortest_example(write, both_searches):
+def test_a_cause_is_one_finding_with_its_shortest_example(write):
     report = analyze(write("g.yaml", LIGHTS))
     assert sorted(f.spans for f in report.findings) == [
         ("bedroom", "kitchen"),
@@ -40,7 +43,7 @@ def test_a_cause_is_one_finding_with_its_shortest_example(write, both_searches):
     assert finding.distance == distance("on", "off")
 
 
-def test_a_finding_names_every_intent_that_it_affects(both_searches):
+def test_a_finding_names_every_intent_that_it_affects():
     intents = {
         f"{thing}_{state}": [f"turn {state} the {thing}"]
         for thing in ("fan", "television")
@@ -54,20 +57,20 @@ def test_a_finding_names_every_intent_that_it_affects(both_searches):
     assert finding.intent_pairs == (("fan_off", "fan_on"), ("television_off", "television_on"))
 
 
-def test_synonyms_are_no_confusion(both_searches):
+def test_synonyms_are_no_confusion():
     assert spans({"intents": {"take": ["pick", "pit"], "leave": ["exit"]}}, top=1) != [
         ("pick", "pit")
     ]
     assert spans({"intents": {"take": ["pick", "pit"]}}) == []
 
 
-def test_only_what_is_active_together_competes(both_searches):
+def test_only_what_is_active_together_competes():
     intents = {"a": ["gold"], "b": ["hold"], "anywhere": ["cold"]}
     found = spans({"intents": intents, "states": {"one": ["a"], "two": ["b"]}})
     assert sorted(found) == [("cold", "gold"), ("cold", "hold")]
 
 
-def test_differences_far_apart_are_one_cause(both_searches):
+def test_differences_far_apart_are_one_cause():
     data = {
         "slots": {"n": ["umbrella", "kilometre"]},
         "intents": {"a": ["cat {n} hat"], "b": ["bat {n} mat"]},
@@ -75,7 +78,7 @@ def test_differences_far_apart_are_one_cause(both_searches):
     assert spans(data, top=1) == [("bat … mat", "cat … hat")]
 
 
-def test_kinds_rank_same_text_then_homophones(both_searches):
+def test_kinds_rank_same_text_then_homophones():
     intents = {
         "a": ["go right"],
         "b": ["go write"],
@@ -88,7 +91,7 @@ def test_kinds_rank_same_text_then_homophones(both_searches):
     assert findings[0].intents == ("d", "e")
 
 
-def test_each_text_that_two_values_share_is_reported(both_searches):
+def test_each_text_that_two_values_share_is_reported():
     slots = {"place": {"a": ["hall"], "b": ["hall"], "c": ["den"], "d": ["den"]}}
     assert spans({"slots": slots, "intents": {"go": ["go to {place}"]}}, top=2) == [
         ("den", "den"),
@@ -96,31 +99,36 @@ def test_each_text_that_two_values_share_is_reported(both_searches):
     ]
 
 
-def test_numbers_fold_into_families(both_searches):
+def test_numbers_fold_into_families():
     data = {"slots": {"n": {"range": [1, 99]}}, "intents": {"timer": ["{n} minutes"]}}
     families = [{f.spans, *f.family} for f in analyze(grammar_from_dict(data), top=12).findings]
     (teens,) = (family for family in families if ("fifteen", "fifty") in family)
     assert {("sixteen", "sixty"), ("thirteen", "thirty")} <= teens
 
 
-def test_a_value_that_both_sides_share_is_not_part_of_the_cause(both_searches):
+def test_a_value_that_both_sides_share_is_not_part_of_the_cause():
     data = {
         "slots": {"room": ["kitchen", "bedroom"]},
         "intents": {"all": ["{room}s"], "off": ["{room} off"]},
     }
     (finding,) = (
-        f for f in analyze(grammar_from_dict(data)).findings if f.cause == "{room} off / {room}s"
+        f
+        for f in analyze(grammar_from_dict(data)).findings
+        if f.spans == ("bedroom off", "bedrooms") or f.spans == ("kitchen off", "kitchens")
     )
     assert len(finding.family) == 1
 
 
-def test_opaque_slots_are_reported_and_align_with_their_like(both_searches):
+def test_opaque_slots_are_reported_and_align_with_each_other():
     report = analyze(
         grammar_from_dict(
             {"intents": {"a": ["play {song}", "play"], "b": ["pay {song}", "lay {other}"]}}
         )
     )
-    assert [(f.a.text, f.b.text) for f in report.findings] == [("pay {song}", "play {song}")]
+    assert [(f.a.text, f.b.text) for f in report.findings if f.spans[1] == "play"] == [
+        ("lay {other}", "play {song}"),
+        ("pay {song}", "play {song}"),
+    ]
     assert [slot.name for slot in report.grammar.opaque_slots] == ["other", "song"]
     assert (report.grammar.opaque_sentences, report.grammar.sentences) == (3, 4)
 
@@ -279,24 +287,24 @@ def families(data, **options):
     return [{finding.spans, *finding.family} for finding in findings]
 
 
-def test_a_cause_with_homophones_added_is_the_same_cause(both_searches):
-    data = {"intents": {"a": ["pick", "to pick"], "b": ["pit", "two pit"]}}
-    assert {("pick", "pit"), ("to pick", "two pit")} <= families(data)[0]
+def test_a_cause_with_homophones_added_is_the_same_cause():
+    data = {"intents": {"a": ["pick", "pick to"], "b": ["pit", "pit two"]}}
+    assert {("pick", "pit"), ("pick to", "pit two")} <= families(data)[0]
 
 
-def test_two_spellings_of_a_word_are_one_cause(both_searches):
+def test_two_spellings_of_a_word_are_one_cause():
     data = {"intents": {"a": ["gray", "grey"], "b": ["pray"]}}
     assert families(data) == [{("gray", "pray"), ("grey", "pray")}]
 
 
-def test_words_beside_numbers_are_one_family(both_searches):
+def test_words_beside_numbers_are_one_family():
     data = {"slots": {"n": {"range": [1, 99]}}, "intents": {"timer": ["[a] {n} minutes"]}}
     (family,) = (f for f in families(data, top=10) if ("a two", "eighty") in f)
     assert ("a ten", "eighteen") in family
     assert ("fifteen", "fifty") not in family
 
 
-def test_names_that_shadow_a_general_wording_are_one_cause(both_searches):
+def test_names_that_shadow_a_general_wording_are_one_cause():
     data = {
         "slots": {"name": ["radio", "stereo"]},
         "intents": {"mute": ["mute [the] (radio|stereo)", "mute [the] {name}"]},
@@ -336,18 +344,18 @@ def test_a_closed_pipe_leaves_the_exit_status_alone(command, status, write):
     assert (done.returncode, done.stderr) == (status, b"")
 
 
-def test_words_that_sound_like_several_numbers_are_one_cause(both_searches):
+def test_words_that_sound_like_several_numbers_are_one_cause():
     data = {"slots": {"n": {"range": [30, 40]}}, "intents": {"up": ["louder (for the|{n})"]}}
     assert {("for the", "forty"), ("for the", "thirty")} <= families(data)[0]
 
 
-def test_an_added_word_reaches_each_intent_whose_values_it_sets_apart(both_searches):
+def test_an_added_word_reaches_each_intent_whose_values_it_sets_apart():
     data = {"slots": {"s": ["light", "the light"]}, "intents": {"a": ["{s}"], "b": ["{s} window"]}}
     finding = analyze(grammar_from_dict(data), top=1).findings[0]
     assert finding.intent_pairs == (("a", "a"), ("b", "b"))
 
 
-def test_intents_that_differ_by_a_number_are_not_part_of_a_slots_family(both_searches):
+def test_intents_that_differ_by_a_number_are_not_part_of_a_slots_family():
     intents = {"timer": ["timer {n}"], "arm": ["code sixteen"], "wipe": ["code sixty"]}
     grammar = grammar_from_dict({"slots": {"n": {"range": [1, 99]}}, "intents": intents})
     assert ("arm", "wipe") in [finding.intents for finding in analyze(grammar, top=3).findings]
@@ -355,7 +363,7 @@ def test_intents_that_differ_by_a_number_are_not_part_of_a_slots_family(both_sea
     assert [problem.finding.intents for problem in problems] == [("arm", "wipe")]
 
 
-def test_a_sentence_between_two_hides_them_only_if_it_competes_with_both(both_searches):
+def test_a_sentence_between_two_hides_them_only_if_it_competes_with_both():
     intents = {"a": ["fifteen cats"], "between": ["fifty cats"], "b": ["fifty cat"]}
     assert ("fifteen cats", "fifty cat") not in spans({"intents": intents})
     states = {"one": ["a", "b"], "two": ["a", "between"]}
@@ -393,13 +401,13 @@ def test_a_report_in_the_grammars_folder_is_not_read_as_a_grammar(write, run):
         assert run("analyze", "voice", "--format", "json", "-o", "voice/out.json").exit_code == 0
 
 
-def test_one_text_of_two_values_points_at_both_values(write, both_searches):
+def test_one_text_of_two_values_points_at_both_values(write):
     text = "slots:\n  s:\n    a: [hall]\n    b: [hall]\nintents:\n  go: ['go to the {s}']"
     (finding,) = analyze(write("g.yaml", text)).findings
     assert (finding.a.line, finding.b.line, finding.a.template.line) == (3, 4, 6)
 
 
-def test_a_cause_of_several_words_reaches_each_intent(both_searches):
+def test_a_cause_of_several_words_reaches_each_intent():
     data = {"slots": {"s": ["i", "in hide"]}, "intents": {"a": ["{s}"], "b": ["{s} window"]}}
     finding = analyze(grammar_from_dict(data), top=1).findings[0]
     assert finding.intent_pairs == (("a", "a"), ("b", "b"))

@@ -1,4 +1,4 @@
-"""The automaton and its search against listing every sentence of random grammars."""
+"""The acceptor and its search against listing every sentence of random grammars."""
 
 import random
 from itertools import permutations, product
@@ -7,9 +7,12 @@ import numpy as np
 import pytest
 
 import confusekit
-from confusekit.compiled_grammar import Study
-from confusekit.confusions import causes
-from confusekit.confusions.causes import CauseSearch
+from confusekit.compiled_grammar import Compilation, no_progress
+from confusekit.confusions import candidates, pipeline
+from confusekit.confusions.describe import intents_of
+from confusekit.confusions.group import group
+from confusekit.confusions.spans import masked
+from confusekit.confusions.verify import verify
 from confusekit.errors import InputError, Position
 from confusekit.formats.loading import grammar_from_dict
 from confusekit.grammar import tree
@@ -120,7 +123,7 @@ def listed(grammar):
         dict.fromkeys(
             (
                 tuple(text.split()),
-                Interpretation.from_marks(command.intent, marks + command.fixed_slots),
+                Interpretation.from_outputs(command.intent, marks + command.fixed_slots),
                 command.context,
             )
             for command in grammar.commands
@@ -130,71 +133,69 @@ def listed(grammar):
     )
 
 
-def small_studies(seeds, most=250):
+def small_grammars(seeds, most=250):
     for seed in seeds:
         try:
-            study = Study(random_grammar(seed))
+            compiled = Compilation(random_grammar(seed))
         except InputError:
             continue
-        if study.automaton.sentence_count() <= most:
-            yield seed, study, listed(study.grammar)
+        if compiled.acceptor.sentence_count() <= most:
+            yield seed, compiled, listed(compiled.grammar)
 
 
-def test_the_automaton_the_matcher_and_the_sampler_agree_with_the_tree():
-    for seed, study, rows in small_studies(range(120)):
+def test_the_acceptor_the_matcher_and_the_sampler_agree_with_the_tree():
+    for seed, compiled, rows in small_grammars(range(120)):
         meanings = {row[:2] for row in rows}
-        sentences = list(study.automaton.sentences())
+        sentences = list(compiled.acceptor.sentences())
         assert sentences == sorted({words for words, _ in meanings}), seed
-        assert meanings == {(s, r.interpretation) for s in sentences for r in study.readings(s)}, (
+        assert meanings == {(s, r.interpretation) for s in sentences for r in compiled.parses(s)}, (
             seed
         )
         for words in sentences[:10]:
-            for reading in study.readings(words):
-                assert study.match(words, reading).interpretation == reading.interpretation, seed
-        for text, meaning in sample_sentences(study.grammar, 10, seed):
+            for reading in compiled.parses(words):
+                assert compiled.match(words, reading).interpretation == reading.interpretation, seed
+        for text, meaning in sample_sentences(compiled.grammar, 10, seed):
             assert (tuple(text.split()), meaning) in meanings, seed
             assert "{" in text or meaning in [
-                m.interpretation for m in match_sentence(study.grammar, text)
+                m.interpretation for m in match_sentence(compiled.grammar, text)
             ], seed
 
 
-def test_no_closer_pair_exists(monkeypatch):
-    monkeypatch.setattr(causes, "LISTED_SENTENCES", 0)
+def test_no_closer_pair_exists():
     checked = 0
-    for seed, study, rows in small_studies(range(1000, 1200)):
-        distances = study.scorer.matrix([words for words, _, _ in rows])
+    for seed, compiled, rows in small_grammars(range(1000, 1200)):
+        distances = compiled.scorer.matrix([words for words, _, _ in rows])
         meets = {
             pair: pair[0].meets(pair[1]) for pair in product({row[2] for row in rows}, repeat=2)
         }
         rivals = np.array([[a[1] != b[1] and meets[a[2], b[2]] for b in rows] for a in rows])
         expected = distances[rivals].min(initial=np.inf)
-        found = CauseSearch(study, top=1).causes.values()
-        assert min((cause.distance for cause in found), default=np.inf) == pytest.approx(
-            expected
-        ), seed
+        found = pipeline.closest(compiled, 1, lambda c: c.is_reversible, no_progress).confusions
+        assert min((c.distance for c in found), default=np.inf) == pytest.approx(expected), seed
         checked += 0 < expected < np.inf
     assert checked > 80
 
 
-def test_the_search_finds_each_cause_that_listing_finds(monkeypatch):
-    compared = 0
-    for seed, study, rows in small_studies(range(2000, 2120), most=150):
-        if len({words for words, _, _ in rows}) < len(rows):
-            continue  # Which example of an ambiguous text is met first is left open.
-        by_listing = CauseSearch(study, limit=2.0).causes
-        with monkeypatch.context() as patch:
-            patch.setattr(causes, "LISTED_SENTENCES", 0)
-            by_search = CauseSearch(study, limit=2.0).causes
-        found = {spans for cause in by_search.values() for spans in cause.spans}
-        for cause in by_listing.values():
-            for spans in cause.spans:
-                if all(len(span.split()) <= 1 for span in spans):
-                    assert spans in found, seed
-                    compared += 1
-        for cause in by_search.values():
-            example = cause.example.a.words, cause.example.b_words
-            assert study.scorer.distance(*example) <= cause.distance + 1e-9, seed
-    assert compared > 100
+def test_composing_and_listing_give_the_same_confusions_and_causes():
+    def identities(compiled, confusions):
+        return {(c.words, intents) for c in confusions for intents in intents_of(compiled, c)}
+
+    def causes(compiled, confusions):
+        return {frozenset(c.words for c in cause) for cause in group(compiled, confusions)}
+
+    compared, coverage = 0, candidates.Coverage()
+    for seed, compiled, rows in small_grammars(range(2000, 2300), most=150):
+        if len({masked(words) for words, _, _ in rows}) < len(rows):
+            continue  # Of a text with two meanings, the search tries the shortest example only.
+        by_listing = list(verify(compiled, candidates.listed(compiled, 1.7, coverage), coverage))
+        by_search = pipeline.within(compiled, compiled.search, {"command": 1.7}, no_progress)
+        assert identities(compiled, by_search.confusions) == identities(compiled, by_listing), seed
+        assert causes(compiled, by_listing[::-1]) == causes(compiled, by_listing), seed
+        for confusion in by_search.confusions:
+            example = confusion.a.words, confusion.heard
+            assert compiled.scorer.distance(*example) <= confusion.distance + 1e-9, seed
+        compared += len(by_search.confusions)
+    assert compared > 500
 
 
 def test_a_pair_planted_among_a_trillion_sentences_is_found():
@@ -207,15 +208,14 @@ def test_a_pair_planted_among_a_trillion_sentences_is_found():
             "bring " + "yellow silver " * 3 + "pit" + " crimson" * 6,
         ],
     }
-    report = confusekit.analyze(grammar_from_dict({"intents": intents}), top=1)
+    report = confusekit.analyze(grammar_from_dict({"intents": intents}), top=1, sort="distance")
     assert report.grammar.sentences == 3 * 10**12 + 1
     assert report.exact
     assert report.findings[0].spans == ("pick", "pit")
     assert report.findings[0].distance == confusekit.distance("pick", "pit")
 
 
-def test_the_order_of_a_repeated_slot_is_part_of_the_meaning(monkeypatch):
-    monkeypatch.setattr(causes, "LISTED_SENTENCES", 0)
+def test_the_order_of_a_repeated_slot_is_part_of_the_meaning():
 
     def command(word, *values):
         return Command(
@@ -225,7 +225,11 @@ def test_the_order_of_a_repeated_slot_is_part_of_the_meaning(monkeypatch):
     grammar = Grammar(
         (command("pick", "a", "b"), command("pit", "b", "a"), command("pip", "a", "b")), "en-us", ""
     )
-    assert {f.spans for f in confusekit.analyze(grammar).findings} == {
+    assert {
+        pair
+        for f in confusekit.analyze(grammar, sort="distance").findings
+        for pair in (f.spans, *f.family)
+    } == {
         ("pick", "pit"),
         ("pip", "pit"),
     }
@@ -250,13 +254,13 @@ def test_a_command_that_sounds_like_two_chained_ones_is_found():
     assert "phone side" not in [f.b.text for f in confusekit.analyze(anchored).findings]
 
 
-def test_a_spent_budget_is_reported_with_the_distance_reached(monkeypatch):
+def test_a_spent_budget_is_reported_with_the_distance_reached():
     grammar = grammar_from_dict(
         {"slots": {"n": {"range": [1, 900]}}, "intents": {"set": ["set {n}"]}}
     )
-    whole = confusekit.analyze(grammar, top=400)
-    monkeypatch.setattr(causes, "WORK_BUDGET", 400_000)
-    partial = confusekit.analyze(grammar, top=400)
+    whole = confusekit.analyze(grammar, top=400, sort="distance")
+    limits = confusekit.SearchLimits(work=2_000_000)
+    partial = confusekit.analyze(grammar, top=400, sort="distance", limits=limits)
     assert partial.bounds.budget_exhausted
     assert partial.bounds.distance < whole.bounds.distance
     reached = [f.cause for f in whole.findings if f.distance <= partial.bounds.distance]

@@ -22,7 +22,7 @@ def abnf(write):
 
 def meaning(grammar, sentence):
     (found,) = {match.interpretation for match in match_sentence(grammar, sentence)}
-    readings = compile_grammar(grammar).readings(split_words(sentence))
+    readings = compile_grammar(grammar).parses(split_words(sentence))
     # The automaton bounds repeats, and has no words for a wildcard.
     assert {reading.interpretation for reading in readings} <= {found}
     return found

@@ -224,7 +224,7 @@ def test_the_community_grammar(data):
         "command shift air": {"modifiers": "cmd shift", "unmodified_key": "a"},
         "go tab forty": {"number": "40"},
     }.items():
-        (reading,) = automaton.readings(tuple(sentence.split()))
+        (reading,) = automaton.parses(tuple(sentence.split()))
         assert dict(reading.interpretation.slots) == values
     contexts = {command.intent: command.context for command in grammar.commands}
     in_browser = contexts["browser.open_private_window()"]

@@ -5,12 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from confusekit.automata.acceptor import compile_grammar
 from confusekit.errors import InputError
 from confusekit.formats.loading import load_grammar
 from confusekit.lint.baseline import DEFAULT_NAME, read_baseline, write_baseline
 from confusekit.lint.checking import check
-from confusekit.lint.ordering import in_canonical_order
 from confusekit.lint.results import Identity
 
 LIGHTS = "intents:\n  light_on: [light on]\n  light_off: [light off]\n"
@@ -27,7 +25,7 @@ def test_the_file_is_sorted_with_one_entry_a_line(write, run):
     result = run("check", path, "--baseline", "known.json", "--update-baseline")
     assert result.exit_code == 0
     assert result.stdout.endswith("Wrote known.json: 4 added, 0 removed.\nNo problems (4 known).\n")
-    assert Path("known.json").read_text() == VERSION_1.read_text()
+    assert Path("known.json").read_text() == VERSION_1.with_name("baseline-2.json").read_text()
     assert run("check", path, "--baseline", "known.json").exit_code == 0
     assert run("check", path).exit_code == 1
 
@@ -37,7 +35,6 @@ def test_a_version_1_file_opens(write):
     assert (result.problems, result.grammars[0].known) == ((), 4)
 
 
-@pytest.mark.usefixtures("both_searches")
 def test_moving_and_splitting_fails_nothing(write):
     check(write("g/all.yaml", LIGHTS).parent, baseline="g/known.json", update_baseline=True)
     write("g/all.yaml", "# Moved.\n\nintents:\n  light_off: ['[the] light off']\n")
@@ -45,29 +42,11 @@ def test_moving_and_splitting_fails_nothing(write):
     assert check("g", baseline="g/known.json").problems == ()
 
 
-def test_the_search_sees_the_same_grammar_in_any_order(write):
-    def automaton(seed):
-        def shuffled(*items):
-            return random.Random(seed).sample(items, len(items))
-
-        rules = shuffled(
-            f"<room> = {' | '.join(shuffled('hall', 'den', 'attic {loft}'))};",
-            f"<rooms> = {' | '.join(shuffled('<room>', '<room> and <rooms>'))};",
-            f"public <light> = light <rooms> ({' | '.join(shuffled('on', 'off', 'out'))});",
-            "public <clean> = [please] clean <room>+;",
-        )
-        path = write("g.jsgf", "\n".join(["#JSGF V1.0;", "grammar g;", *rules]))
-        graph = compile_grammar(in_canonical_order(load_grammar(path))).graph
-        return graph.tokens, graph.edges
-
-    assert all(automaton(seed) == automaton(0) for seed in range(1, 6))
-
-
 def test_a_chain_stays_known_when_its_example_changes(write):
     commands = "sun: key(a)\nrise: key(b)\ndial: key(c)\nsun {user.phase}: sky(phase)\n"
     write("a.talon", commands)
     check("a.talon", slots={"user.phase": ["rise"]}, update_baseline=True)
-    assert len(read_baseline(Path(DEFAULT_NAME))["default"]) == 1
+    assert len(read_baseline(Path(DEFAULT_NAME))["default"].identities) == 1
     assert check("a.talon", slots={"user.phase": ["dial"]}).problems == ()
 
 
@@ -76,7 +55,6 @@ def test_names_are_known_in_either_unicode_form(write):
     assert check(write("g.yaml", "intents: {ku\u0308che: [pick], b: [pit]}")).problems == ()
 
 
-@pytest.mark.usefixtures("both_searches")
 def test_known_words_fail_between_further_intents(write):
     check(write("g.yaml", LIGHTS), update_baseline=True)
     result = check(write("g.yaml", LIGHTS + "  up: [heating on]\n  down: [heating off]\n"))
@@ -86,7 +64,6 @@ def test_known_words_fail_between_further_intents(write):
     assert '"heating off" (down) sounds like "heating on" (up)' in problem.message
 
 
-@pytest.mark.usefixtures("both_searches")
 def test_known_words_before_a_new_ending_fail_at_a_new_line(write):
     grammar = "intents:\n  a: [turn on light]\n  b: [turn off light]\n"
     check(write("g.yaml", grammar), update_baseline=True)
@@ -95,7 +72,6 @@ def test_known_words_before_a_new_ending_fail_at_a_new_line(write):
     assert problem.position.line in (4, 5) and problem.position.column > 10
 
 
-@pytest.mark.usefixtures("both_searches")
 def test_a_new_member_of_a_known_family_fails(write):
     grammar = "slots: {{n: {{{}}}}}\nintents: {{timer: ['timer {{n}}']}}\n".format
     check(write("g.yaml", grammar("15: fifteen, 50: fifty")), update_baseline=True)
@@ -104,13 +80,52 @@ def test_a_new_member_of_a_known_family_fails(write):
     assert ("fifteen", "fifty") not in new_words(result)
 
 
-@pytest.mark.usefixtures("both_searches")
-def test_an_overlap_of_intents_stays_known_when_its_example_changes(write):
-    check(write("g.yaml", "intents: {a: [cancel that], b: [cancel that]}"), update_baseline=True)
-    assert check(write("g.yaml", "intents: {a: [nevermind], b: [nevermind]}")).passed
+@pytest.mark.parametrize("known", ["cancel that", "(stop|halt|end) [the] (a|b|c|d) [one] [now]"])
+def test_a_new_shared_text_fails_between_intents_that_share_others(write, known):
+    grammar = "intents:\n  a: ['{0}', nevermind]\n  b: ['{0}'{1}]\n".format
+    check(write("g.yaml", grammar(known, "")), update_baseline=True)
+    assert check("g.yaml").problems == ()
+    (problem,) = check(write("g.yaml", grammar(known, ", nevermind"))).problems
+    assert (problem.rule, problem.finding.a.text) == ("same-text", "nevermind")
+    assert check(write("g.yaml", grammar(known.replace("[now]", ""), ""))).passed
 
 
-@pytest.mark.usefixtures("both_searches")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_change_that_alters_no_spoken_word_fails_nothing(write, version):
+    known = write("known.json", VERSION_1.read_text())
+    if version == 2:
+        check(write("g.yaml", EVERY_KIND), baseline=known, update_baseline=True)
+    renamed = EVERY_KIND.replace("light_on", "brighten").replace("  a:", "  undo:")
+    assert check(write("g.yaml", renamed), baseline=known).problems == ()
+    more = renamed + "  up: [heating on]\n  down: [heating off]\n"
+    assert not check(write("g.yaml", more), baseline=known).passed
+
+
+def test_an_edited_action_fails_nothing(write):
+    talon = "tab close: user.close_the_tab_in_front()\ntab clone: user.{}()\n".format
+    check(write("a.talon", talon("duplicate_the_tab_in_front")), update_baseline=True)
+    assert check(write("a.talon", talon("other"))).problems == ()
+
+
+@pytest.mark.parametrize("line", [2, 4])
+def test_the_new_side_is_blamed(write, line):
+    lines = ["intents:", "  gold: [gold]", "  agent: [agent]"]
+    check(write("g.yaml", "\n".join(lines)), update_baseline=True)
+    lines.insert(line - 1, "  hold: [hold]")
+    (problem,) = check(write("g.yaml", "\n".join(lines))).problems
+    assert problem.position.line == line
+
+
+@pytest.mark.parametrize("last", [9, 900])
+def test_a_pair_that_differs_in_two_places_fails_at_any_size(write, last):
+    grammar = f"slots: {{n: {{range: [1, {last}]}}}}\nintents:\n  page: ['page {{n}}']\n"
+    grammar += "  stop: [stop the fan, stop the alarm]\n  top: [top the fan{}]\n"
+    check(write("g.yaml", grammar.replace("{}", "")), update_baseline=True)
+    for addition in (", top the alarms", "]\n  new: [top the alarms"):
+        (problem,) = check(write("g.yaml", grammar.replace("{}", addition))).problems
+        assert '"top the alarms"' in problem.message
+
+
 def test_each_name_with_two_values_is_known_apart(write):
     grammar = "slots: {{name: {{{}}}}}\nintents: {{start: ['start {{name}}']}}\n".format
     lamps = "a: kitchen lamp, b: kitchen lamp"
@@ -155,7 +170,7 @@ def test_checking_another_file_does_not_replace_the_configured_baseline(write):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ('{"confusekit_baseline": 2, "other": 1}', "known.json:1: has format version 2"),
+        ('{"confusekit_baseline": 3, "other": 1}', "known.json:1: has format version 3"),
         ('{"name": "my package"}', "known.json:1: not a baseline"),
         ('{"confusekit_baseline": 1,\n<<<<<<< HEAD\n', "known.json:2: not valid JSON"),
         ('{"confusekit_baseline": 1, "grammars": {"a": [\n{"word": []}]}}', ":2: unknown key"),
@@ -196,9 +211,11 @@ def test_any_text_survives_the_file(tmp_path, name):
         return tuple(sorted("".join(rng.choices(signs, k=rng.randrange(6))) for _ in range(2)))
 
     known = {"x": {Identity("confusion", pair(), pair()) for _ in range(200)}, "empty": set()}
-    write_baseline(tmp_path / name, known)
-    assert {key: set(found) for key, found in read_baseline(tmp_path / name).items()} == known
-    assert len(json.loads((tmp_path / name).read_bytes())["grammars"]["x"]) == len(known["x"])
+    stored = {key: Known(dict.fromkeys(identities)) for key, identities in known.items()}
+    write_baseline(tmp_path / name, stored)
+    found = read_baseline(tmp_path / name)
+    assert {key: set(each.identities) for key, each in found.items()} == known
+    assert json.loads((tmp_path / name).read_bytes())["confusekit_baseline"] == 2
 
 
 @pytest.mark.parametrize("name", ["bank.yaml", "smart-home.yaml"])

@@ -4,9 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from confusekit import distance
-from confusekit.automata.pair_search import GrammarSearch
-from confusekit.confusions import causes
+from confusekit import SearchLimits, distance
 from confusekit.errors import InputError
 from confusekit.formats.loading import grammar_from_dict
 from confusekit.lint.baseline import DEFAULT_NAME
@@ -65,16 +63,18 @@ intents:
   call: ["telephone {contact}"]
 """
     result = check(write("g.yaml", grammar))
-    assert [(p.rule, p.severity, p.position.line) for p in result.problems] == [
-        ("same-text", "error", 4),
+    assert sorted(
+        ((p.rule, p.severity, p.position.line) for p in result.problems), key=lambda p: p[2]
+    ) == [
+        ("same-text", "error", 5),
         ("homophones", "error", 7),
-        ("sounds-alike", "error", 8),
+        ("sounds-alike", "error", 9),
         ("numbers-alike", "error", 10),
         ("guessed-pronunciation", "warning", 11),
         ("slot-without-values", "warning", 12),
     ]
-    assert result.problems[0].position == ("g.yaml", 4, 10)
-    assert result.problems[0].related == ("g.yaml", 5, 10)
+    assert result.problems[0].position == ("g.yaml", 5, 10)
+    assert result.problems[0].related == ("g.yaml", 4, 10)
     assert (result.passed, result.errors, result.warnings) == (False, 4, 2)
     with pytest.raises(dataclasses.FrozenInstanceError):
         result.passed = True
@@ -87,15 +87,18 @@ def test_a_command_that_sounds_like_two_in_a_row(write):
     assert '"sun rise"' in problem.message
 
 
-@pytest.mark.parametrize("listed", [0, 500])
-def test_a_chain_fails_only_at_a_high_risk(write, monkeypatch, listed):
-    monkeypatch.setattr(causes, "LISTED_SENTENCES", listed)
-    commands = "window", "manager", "window manager", "mouse", "cursor", "lounge cursive"
-    path = write("a.talon", "".join(f"{c}: key(f{n})\n" for n, c in enumerate(commands)))
-    limit = distance("lounge cursive", "mouse cursor") + 0.1
-    (problem,) = (p for p in check(path, threshold=limit).problems if p.rule == "chain")
-    assert '"window manager" is one command (key(f2)) and also two in a row' in problem.message
-    assert check(path, rules={"chain": "off"}).passed
+def test_a_chain_fails_if_it_is_very_close_or_likely_or_the_threshold_is_given(write):
+    commands = "window", "manager", "window manager", "mouse", "cursor", "house curse"
+    commands += "mouse that", "bat"
+    path = write("a.talon", "".join(f"{c}: key(f{n + 1})\n" for n, c in enumerate(commands)))
+
+    def chains(**options):
+        problems = check(path, **options).problems
+        return {p.finding.a.text: p.severity for p in problems if p.rule == "chain"}
+
+    assert chains() == {"window manager": "warning", "mouse that": "error"}
+    assert chains(threshold=distance("house curse", "mouse cursor"))["house curse"] == "error"
+    assert check(path, rules={"chain": "off"}).warnings == 0
 
 
 def test_synonyms_and_other_states_do_not_fail():
@@ -140,26 +143,13 @@ def test_a_search_that_runs_out_fails_even_with_a_baseline(write, monkeypatch):
     path = write("g.txt", "\n".join(a + b for a in "bcfhmprs" for b in ("at", "ad", "ill")))
     check(path, update_baseline=True)
     before = Path(DEFAULT_NAME).read_text()
-    monkeypatch.setattr(causes, "LEAD_BUDGET", 1)
+    limits = SearchLimits(work=3000)
     for update in (False, True):
-        result = check(path, update_baseline=update)
+        result = check(path, update_baseline=update, limits=limits)
         assert places(result) == [("incomplete-search", "error", 1, 1)]
     assert Path(DEFAULT_NAME).read_text() == before
-    silenced = check(path, rules={"incomplete-search": "off"})
+    silenced = check(path, rules={"incomplete-search": "off"}, limits=limits)
     assert silenced.passed and "confusions may be missing" in silenced.grammars[0].notes[-1]
-
-
-def test_a_whole_grammar_search_that_runs_out_fails(write, monkeypatch):
-    within = GrammarSearch.within
-    monkeypatch.setattr(causes, "LISTED_SENTENCES", 0)
-    monkeypatch.setattr(
-        GrammarSearch,
-        "within",
-        lambda self, bound, *rest: within(self, bound, *rest) if bound < 0.3 else None,
-    )
-    result = check(write("g.yaml", "intents: {a: [light on], b: [light off]}"))
-    assert [problem.rule for problem in result.problems] == ["incomplete-search"]
-    assert not result.passed
 
 
 def test_each_rule_has_its_entry_in_the_docs(repository):
@@ -172,6 +162,6 @@ def test_each_rule_has_its_entry_in_the_docs(repository):
 def test_each_example_in_the_docs_breaks_its_rule(write, repository):
     page = (repository / "docs" / "rules.md").read_text()
     examples = re.findall(r"^## (\S+)\n[^#]*?```(yaml|talon)\n(.*?)```", page, re.M | re.S)
-    assert len(examples) == 7
+    assert len(examples) == 8
     for rule, suffix, grammar in examples:
         assert {p.rule for p in check(write(f"g.{suffix}", grammar)).problems} == {rule}

@@ -14,7 +14,7 @@ def test_only_the_new_confusion_fails_at_the_new_line(write, commit, run):
     write("g.txt", "pick\npit\ngold\n")
     commit()
     write("g.txt", "gold\n\npit\npick\n")
-    assert run("check", "g.txt", "--since", "HEAD").stdout == "No problems (1 known).\n"
+    assert run("check", "g.txt", "--since", "HEAD").stdout == "No problems.\n"
     result = check(write("g.txt", "gold\npit\npick\nhold\n"), since="HEAD")
     assert words(result) == [("gold", "hold")]
     assert (result.problems[0].position.line, result.problems[0].related.line) == (4, 1)

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 from confusekit.automata.nearest import ClosestSearch, Walk
-from confusekit.compiled_grammar import Study
+from confusekit.compiled_grammar import Compilation
 from confusekit.formats.loading import grammar_from_dict
 from confusekit.rewording import suggesting
 from confusekit.rewording.suggesting import suggest
@@ -37,10 +37,12 @@ def random_grammar(rng, most_parts=3):
     )
 
 
-def least_by_meaning(study, said, wanted=lambda outcome: True):
-    sentences, least = list(study.automaton.sentences()), {}
-    for words, distance in zip(sentences, study.scorer.matrix([said], sentences)[0], strict=True):
-        for meaning, outcome in study.readings(words):
+def least_by_meaning(compiled, said, wanted=lambda outcome: True):
+    sentences, least = list(compiled.acceptor.sentences()), {}
+    for words, distance in zip(
+        sentences, compiled.scorer.matrix([said], sentences)[0], strict=True
+    ):
+        for meaning, outcome in compiled.parses(words):
             if wanted(outcome) and distance < least.get(meaning, float("inf")):
                 least[meaning] = distance
     return least
@@ -49,8 +51,8 @@ def least_by_meaning(study, said, wanted=lambda outcome: True):
 def test_the_walk_gives_every_meaning_at_its_least_distance_in_order():
     for seed in range(40):
         rng = random.Random(seed)
-        study = Study(random_grammar(rng))
-        search = ClosestSearch(study.automaton, study.scorer.edits.alphabet)
+        compiled = Compilation(random_grammar(rng))
+        search = ClosestSearch(compiled.acceptor, compiled.scorer.edits.alphabet)
         said = (*rng.sample(WORDS, rng.randint(1, 3)), *["{*}"] * (seed % 8 == 0))
 
         def wanted(outcome, unwanted=f"i{seed % 5}"):
@@ -58,12 +60,12 @@ def test_the_walk_gives_every_meaning_at_its_least_distance_in_order():
 
         found, least = list(Walk(search, search.probe(said), wanted).neighbours()), {}
         for near in found:
-            assert near.reading in study.readings(near.words)
-            if near.reading.interpretation not in least:
-                assert study.scorer.distance(said, near.words) == pytest.approx(near.distance)
-                least[near.reading.interpretation] = near.distance
+            assert near.parse in compiled.parses(near.words)
+            if near.parse.interpretation not in least:
+                assert compiled.scorer.distance(said, near.words) == pytest.approx(near.distance)
+                least[near.parse.interpretation] = near.distance
         assert [n.distance for n in found] == sorted(n.distance for n in found)
-        assert least == pytest.approx(least_by_meaning(study, said, wanted)), seed
+        assert least == pytest.approx(least_by_meaning(compiled, said, wanted)), seed
 
 
 @pytest.mark.parametrize("listed", [0, 10**6])
@@ -72,8 +74,8 @@ def test_suggest_names_the_nearest_meanings(listed, monkeypatch):
     for seed in range(15):
         rng = random.Random(seed)
         grammar, (first, second) = random_grammar(rng), rng.sample(WORDS, 2)
-        study = Study(grammar)
-        short, long = (least_by_meaning(study, said) for said in [(first,), (first, second)])
+        compiled = Compilation(grammar)
+        short, long = (least_by_meaning(compiled, said) for said in [(first,), (first, second)])
         expected = sorted(min(short[meaning], long[meaning]) for meaning in short)[:4]
         (candidate,) = suggest(grammar, f"{first} [{second}]", top=4).candidates
         assert [rival.distance for rival in candidate.rivals] == pytest.approx(expected), seed
@@ -85,16 +87,16 @@ def test_the_nearest_two_commands_in_a_row_are_found():
         rng = random.Random(seed)
         grammar = random_grammar(rng, most_parts=2)
         commands = (replace(c, leads_chain=True, ends_chain=True) for c in grammar.commands)
-        study = Study(replace(grammar, commands=tuple(commands)))
-        singles = [words for words in study.automaton.sentences() if "{*}" not in words]
+        compiled = Compilation(replace(grammar, commands=tuple(commands)))
+        singles = [words for words in compiled.acceptor.sentences() if "{*}" not in words]
         said = [*rng.choice(singles), *rng.choice(singles)]
         said[rng.randrange(len(said))] = rng.choice(WORDS)
         single, double = (
-            study.scorer.matrix([tuple(said)], sentences).min()
+            compiled.scorer.matrix([tuple(said)], sentences).min()
             for sentences in (singles, [a + b for a, b in product(singles, singles)])
         )
-        counts = double < single and double <= study.scorer.measure.thresholds.medium
-        nearest = suggest(study.grammar, " ".join(said)).candidates[0].rivals[0]
+        counts = double < single and double <= compiled.scorer.measure.thresholds.medium
+        nearest = suggest(compiled.grammar, " ".join(said)).candidates[0].rivals[0]
         assert nearest.distance == pytest.approx(double if counts else single), seed
         assert (nearest.kind == "chain") == counts
         chains += counts

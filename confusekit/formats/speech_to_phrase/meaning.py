@@ -154,7 +154,7 @@ class Meanings:
         marks = (
             (e.name, f"{e.value:g}" if isinstance(e.value, float) else str(e.value)) for e in fixed
         )
-        return Interpretation.from_marks(result.intent.name, marks)
+        return Interpretation.from_outputs(result.intent.name, marks)
 
 
 def _is_optional(node: tree.Choice) -> bool:

@@ -1,0 +1,129 @@
+"""Stage 1: candidates, closest first. Each is a set of pairs that differ in the same words."""
+
+import heapq
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import groupby
+from math import inf, isinf
+from operator import attrgetter
+from typing import NamedTuple, TypeAlias
+
+from confusekit.automata.pair_search import Against, Example, PairSearch, PathGroup
+from confusekit.compiled_grammar import Compilation, Progress
+
+# A measure that is no shortest path scores every pair of up to this many sentences.
+MOST_LISTED = 2000
+_MOST_LISTED_PAIRS = 1_000_000
+# Once something is found, pairs of low risk only fill a list up, and share this part of a budget.
+_LOW_RISK_SHARE = 0.01
+_FIRST_BOUND = 0.8
+_LEAST_STEP = 0.3
+# Past this many arcs, equal sounds are sought by themselves first, as they may be enough.
+_LARGE_NETWORK = 100_000
+
+
+class ListedPair(NamedTuple):
+    """A candidate with one example."""
+
+    distance: float
+    example: Example
+    against: Against = "command"
+    intents: tuple[str, ...] = ()
+
+    def examples(self) -> Iterator[Example]:
+        yield self.example
+
+
+Candidate: TypeAlias = PathGroup | ListedPair
+# Candidates at one distance.
+Level: TypeAlias = tuple[float, Iterable[Candidate]]
+
+
+@dataclass
+class Coverage:
+    """What the stages of one search note about its completeness."""
+
+    complete_to: float = inf
+    budget_exhausted: bool = False
+    has_found: bool = False
+    # The names of the `SearchLimits` that were reached.
+    caps: set[str] = field(default_factory=set)
+
+    def stop(self, complete_to: float, budget_exhausted: bool = False) -> None:
+        self.complete_to = min(self.complete_to, complete_to)
+        self.budget_exhausted |= budget_exhausted
+
+
+def by_level(candidates: Iterable[Candidate]) -> Iterator[Level]:
+    return groupby(candidates, attrgetter("distance"))
+
+
+def composed(
+    search: PairSearch,
+    limits: Mapping[Against, float],
+    medium: float,
+    work: int,
+    coverage: Coverage,
+    progress: Progress,
+) -> Iterator[Level]:
+    """Deepens the bound for as long as levels are asked for. A finite limit is tried at once.
+
+    `limits` has the greatest distance for each kind of rival; kinds that it lacks are left out.
+    """
+    open_roots = [roots for roots in search.roots if roots.against in limits]
+    limit = max(limits.values())
+    is_large = len(search.network.arcs) > _LARGE_NETWORK
+    bound = (0 if is_large else _FIRST_BOUND) if isinf(limit) else limit
+    done, too_far, spare = -1.0, inf, work * _LOW_RISK_SHARE
+    while open_roots:
+        progress(f"searching to distance {bound:.1f}", 0.3 + 0.4 * bound / (bound + 1))
+        is_filling = coverage.has_found and done >= medium and isinf(limit)
+        allowed = int(spare) if is_filling else work
+        found = [search.within(r, min(bound, limits[r.against]), allowed) for r in open_roots[:1]]
+        found += (
+            search.within(r, min(bound, limits[r.against]), allowed)
+            for r in open_roots[1:]
+            if found[0]
+        )
+        if len(whole := list(filter(None, found))) < len(open_roots):
+            too_far = bound
+        else:
+            streams = (some.groups(done) for some in whole)
+            yield from by_level(heapq.merge(*streams, key=attrgetter("distance")))
+            open_roots = [
+                roots
+                for roots, some in zip(open_roots, whole, strict=True)
+                if not some.is_last and bound < limits[roots.against]
+            ]
+            spent = max(some.work for some in whole)
+            spare -= spent * is_filling
+            growth = 1.4 if spent < work / 20 else 1.2
+            done, bound = bound, bound * growth + 0.05 if bound else _FIRST_BOUND
+            bound = medium if done < medium < bound else bound
+            # The next round would take twice as long, only to fail.
+            if open_roots and isinf(limit) and 2 * spent > allowed and coverage.has_found:
+                too_far = done
+        if bound >= too_far and open_roots:
+            if is_filling or too_far == 0 or (done >= 0 and too_far - done < _LEAST_STEP):
+                coverage.stop(done, budget_exhausted=not (coverage.has_found and done >= medium))
+                return
+            bound = (max(done, 0) + too_far) / 2 if too_far >= _LEAST_STEP else 0
+
+
+def is_listable(compiled: Compilation) -> bool:
+    return compiled.grammar.is_phrase_list or compiled.acceptor.sentence_count() <= MOST_LISTED
+
+
+def listed(compiled: Compilation, limit: float, coverage: Coverage) -> Iterator[Candidate]:
+    """Every pair of single commands, under any measure. Homophones count as at distance 0."""
+    scorer, sentences = compiled.scorer, compiled.sentences
+    if len(sentences) < compiled.acceptor.sentence_count():
+        yield from (ListedPair(0, Example(words, words, 0, words)) for words in sentences)
+    for count, (first, second, distance) in enumerate(scorer.pairs_by_distance(sentences, limit)):
+        if count > _MOST_LISTED_PAIRS:
+            coverage.stop(distance - 1e-6, budget_exhausted=True)
+            return
+        a, b = sentences[first], sentences[second]
+        if not scorer.measure.symmetric and scorer.are_homophones(a, b):
+            distance = 0
+        yield ListedPair(distance, Example(a, b, distance, a))

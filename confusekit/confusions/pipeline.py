@@ -1,0 +1,130 @@
+"""The stages in a row: candidates, verified and scored, until there are enough."""
+
+import heapq
+from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
+from math import inf, isinf
+from operator import itemgetter
+from typing import NamedTuple
+
+from confusekit.automata.pair_search import Against, PairSearch
+from confusekit.compiled_grammar import Compilation, Progress
+from confusekit.confusions.candidates import (
+    Coverage,
+    Level,
+    by_level,
+    composed,
+    is_listable,
+    listed,
+)
+from confusekit.confusions.group import Grouping
+from confusekit.confusions.model import Confusion
+from confusekit.confusions.score import score
+from confusekit.confusions.verify import verify
+from confusekit.limits import Bounds
+
+# For a measure that the search cannot use, the default proposes this many times the causes.
+_PROPOSED_FACTOR, _LEAST_PROPOSED = 3, 100
+# Pairs of low risk only fill a list up, and may all fold into a few families.
+_LOW_RISK_CANDIDATES = 2000
+# A ranking has its forecast to fall back on, and so gets this share of the lint's work.
+_RANKING_WORK = 0.15
+
+
+class Searched(NamedTuple):
+    confusions: list[Confusion]
+    exact: bool
+    bounds: Bounds
+
+
+def closest(
+    compiled: Compilation, top: int, keep: Callable[[Confusion], bool], progress: Progress
+) -> Searched:
+    """All confusions up to the distance at which `top` causes are kept."""
+    coverage, grouping = Coverage(), Grouping(compiled)
+    is_exact = compiled.scorer.measure.additive or is_listable(compiled)
+    scorer = compiled.scorer if is_exact else compiled.scorer.additive
+    wanted = top if is_exact else max(_PROPOSED_FACTOR * top, _LEAST_PROPOSED)
+    medium = compiled.scorer.additive.measure.thresholds.medium
+    limits: dict[Against, float] = {"command": inf, "wildcard": medium, "chain": medium}
+    work = int(compiled.limits.work * _RANKING_WORK)
+    found: list[Confusion] = []
+    spare = _LOW_RISK_CANDIDATES + 2 * top
+    for distance, level in _levels(compiled, compiled.search, limits, work, coverage, progress):
+        verified = list(verify(compiled, level, coverage))
+        kept = list(filter(keep, verified))
+        found += kept
+        grouping.add(kept)
+        spare -= len(verified) * (distance > scorer.measure.thresholds.medium)
+        if grouping.count >= wanted or spare < 0:
+            coverage.stop(distance)
+            break
+    return _searched(compiled, found, is_exact, coverage)
+
+
+def within(
+    compiled: Compilation, search: PairSearch, limits: Mapping[Against, float], progress: Progress
+) -> Searched:
+    """All confusions up to a distance for each kind of rival. Equal sounds count at any."""
+    coverage = Coverage(complete_to=limits["command"])
+    is_exact = compiled.scorer.measure.additive or is_listable(compiled)
+    searched = dict(limits)
+    if not compiled.scorer.measure.additive:
+        # A measure that divides by length may find far more pairs close than the default does.
+        medium = compiled.scorer.additive.measure.thresholds.medium
+        searched = dict.fromkeys(limits, medium)
+        searched["command"] = limits["command"] if is_exact else inf
+    found: list[Confusion] = []
+    grouping = Grouping(compiled)
+    for distance, level in _levels(
+        compiled, search, searched, compiled.limits.work, coverage, progress
+    ):
+        found += (verified := list(verify(compiled, level, coverage)))
+        if not is_exact:
+            grouping.add(verified)
+            if distance > medium and grouping.count >= _LEAST_PROPOSED:
+                break
+    result = _searched(compiled, found, is_exact, coverage)
+    kept = [
+        confusion
+        for confusion in result.confusions
+        if confusion.kind not in ("sounds-alike", "chain")
+        or confusion.distance <= limits["chain" if confusion.kind == "chain" else "command"]
+    ]
+    return result._replace(confusions=kept)
+
+
+def _levels(
+    compiled: Compilation,
+    search: PairSearch,
+    limits: Mapping[Against, float],
+    work: int,
+    coverage: Coverage,
+    progress: Progress,
+) -> Iterator[Level]:
+    medium = compiled.scorer.additive.measure.thresholds.medium
+    if compiled.scorer.measure.additive or not is_listable(compiled):
+        return composed(search, limits, medium, work, coverage, progress)
+    # Only single commands can be listed. The others have distances of another scale, and go first.
+    others: dict[Against, float] = {
+        against: limit for against, limit in limits.items() if against != "command"
+    }
+    levels = composed(search, others, medium, work, coverage, progress)
+    candidates = chain.from_iterable(list(level) for _, level in levels)
+    singles = by_level(listed(compiled, limits["command"], coverage))
+    return heapq.merge([(-1.0, candidates)], singles, key=itemgetter(0))
+
+
+def _searched(
+    compiled: Compilation, found: list[Confusion], is_exact: bool, coverage: Coverage
+) -> Searched:
+    unfolder, reached = compiled.acceptor.unfolder, coverage.complete_to
+    bounds = Bounds(
+        max(reached, 0) if is_exact and not isinf(reached) else None,
+        unfolder.repeats if unfolder.cut_repeats else None,
+        unfolder.recursion if unfolder.cut_recursion else None,
+        coverage.budget_exhausted,
+        **{cap: getattr(compiled.limits, cap) for cap in coverage.caps},
+    )
+    is_exact &= not (bounds.cut_short or (reached < 0 and coverage.budget_exhausted))
+    return Searched(list(score(compiled, found)), is_exact, bounds)

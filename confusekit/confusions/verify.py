@@ -1,0 +1,183 @@
+"""Stage 2: which candidates are confusions. A search sees one parse of a text, and this all."""
+
+from collections.abc import Iterable, Iterator
+from itertools import product
+
+from confusekit.automata.pair_search import Against, Example, PathGroup
+from confusekit.compiled_grammar import Compilation
+from confusekit.confusions.candidates import Candidate, Coverage
+from confusekit.confusions.model import Confusion, Parsed
+from confusekit.confusions.same_text import parting_words
+from confusekit.confusions.spans import masked, shared_ends, span_texts
+from confusekit.grammar.competition import Parse
+from confusekit.lexicon.words import WILDCARD, Words, is_opaque
+from confusekit.results import Kind
+
+# A third sentence lies between two if the way through it is at most this much longer.
+_DETOUR = 1.15
+# A long stretch is split only this near to its ends.
+_SPLIT_WORDS = 3
+
+
+def verify(
+    compiled: Compilation, candidates: Iterable[Candidate], coverage: Coverage
+) -> Iterator[Confusion]:
+    """For each candidate, the first example that holds."""
+    same_texts: set[Words] = set()
+    for candidate in candidates:
+        paths = candidate if isinstance(candidate, PathGroup) else None
+        for tried, example in enumerate(candidate.examples()):
+            if tried == compiled.limits.examples:
+                coverage.caps.add("examples")
+                break
+            is_one_text = candidate.against == "command" and example.a == example.b
+            if is_one_text and example.a in same_texts and len(compiled.parses(example.a)) > 8:
+                break  # All its pairs are out already.
+            found = confusions_of(compiled, example, candidate.against, coverage)
+            if wanted := [each for each in found if _is_between(each, candidate)]:
+                coverage.has_found = True
+                if is_one_text:
+                    same_texts.add(example.a)
+                yield from found if is_one_text or not paths else [wanted[0]._replace(paths=paths)]
+                break
+
+
+def _is_between(confusion: Confusion, candidate: Candidate) -> bool:
+    if not isinstance(candidate, PathGroup):
+        return True
+    if candidate.against == "chain":
+        return candidate.intents in ((), (confusion.a.intent,))
+    if candidate.against == "wildcard":
+        return candidate.intents == (confusion.b[0].intent, confusion.a.intent)
+    return confusion.intents == (candidate.intents or (confusion.a.intent,) * 2)
+
+
+def confusions_of(
+    compiled: Compilation, example: Example, against: Against, coverage: Coverage
+) -> list[Confusion]:
+    """Those of two texts, one for each two intents; of one text, for each two meanings."""
+    a, b, distance, _ = example
+    if max(len(compiled.parses(a)), len(compiled.parses(b))) >= compiled.limits.meanings:
+        coverage.caps.add("meanings")
+    if against == "chain":
+        spans = span_texts(a, b) if masked(a) != masked(b) else (" ".join(a),) * 2
+        rivals = _chain_rivals(compiled, a, b, distance)
+        return [Confusion("chain", one, two, b, spans, distance) for one, two in rivals]
+    if against == "wildcard":
+        return _through_wildcard(compiled, example)
+    if masked(a) == masked(b):
+        return _of_one_text(compiled, a, b, coverage)
+    pairs = _rivals(compiled, a, b)
+    if not pairs or _is_composite(compiled, a, b, pairs, distance):
+        return []
+    kind: Kind = "sounds-alike" if distance else "homophones"
+    spans = span_texts(a, b)
+    by_intents = {(x.outcome.intent, y.outcome.intent): (x, y) for x, y in reversed(pairs)}
+    return [
+        Confusion(kind, Parsed(a, x), (Parsed(b, y),), b, spans, distance)
+        for x, y in by_intents.values()
+    ]
+
+
+def _rivals(compiled: Compilation, a: Words, b: Words) -> list[tuple[Parse, Parse]]:
+    return list(compiled.competition.rivals(compiled.parses(a), compiled.parses(b)))
+
+
+def _of_one_text(compiled: Compilation, a: Words, b: Words, coverage: Coverage) -> list[Confusion]:
+    """The two differ at most in their opaque words."""
+    if compiled.grammar.text_is_meaning:
+        return []
+    texts = {parse: words for words in (a, b) for parse in compiled.parses(words)}
+    most = compiled.limits.compared_meanings
+    if len(texts) > most:
+        coverage.caps.add("compared_meanings")
+    found: dict[object, Confusion] = {}
+    for x, y in compiled.competition.rivals_within(list(texts), most):
+        one, other = Parsed(texts[x], x), Parsed(texts[y], y)
+        if (a == b or one.words != other.words) and (one.intent, other.intent) not in found:
+            parting = parting_words(compiled, one, other)
+            spans = (parting or " ".join(one.words),) * 2
+            found[one.intent, other.intent] = Confusion(
+                "same-text", one, (other,), other.words, spans, 0, parting=bool(parting)
+            )
+    return list(found.values())
+
+
+def _through_wildcard(compiled: Compilation, example: Example) -> list[Confusion]:
+    """The fixed words are said, and heard as the command whose wildcard takes some of them."""
+    open_words, said, distance, heard = example
+    if masked(open_words) == masked(heard):
+        return []  # Opaque words against opaque words are a pair of single commands.
+    if all(map(is_opaque, open_words)):
+        return []  # A command that is nothing but a wildcard is a catch-all on purpose.
+    is_swallowed = masked(said) == masked(heard)
+    takers = [] if is_swallowed else compiled.taking(said)
+    kind: Kind = "wildcard" if is_swallowed else "sounds-alike" if distance else "homophones"
+    spans = span_texts(said, open_words if is_swallowed else heard)
+    competition, own = compiled.competition, compiled.parses(said)
+    return [
+        Confusion(kind, Parsed(said, x), (Parsed(open_words, y),), heard, spans, distance)
+        for x, y in competition.rivals(own, compiled.parses(open_words))
+        if x.outcome.intent != y.outcome.intent
+        # If it takes the very words too, or a command has the words heard, that is the cause.
+        and all(taker.outcome.intent != y.outcome.intent for taker in takers)
+        and (is_swallowed or not any(competition.meet(x, z) for z in compiled.parses(heard)))
+        and (not is_swallowed or not (WILDCARD in said and len(said) < len(open_words)))
+    ]
+
+
+def _chain_rivals(
+    compiled: Compilation, single: Words, chain: Words, distance: float
+) -> Iterator[tuple[Parsed, tuple[Parsed, Parsed]]]:
+    """A chain counts if it is closer to the command than either of its parts is."""
+    competition, measure = compiled.competition, compiled.scorer.additive.distance
+    if single != chain and (compiled.parses(chain) or any(chains_of(compiled, single))):
+        return
+    own = compiled.parses(single)
+    for parts in chains_of(compiled, chain):
+        for parse in own:
+            if all(
+                part.intent != parse.outcome.intent
+                and competition.meet(parse, part.parse)
+                and competition.applies(parse, own, part.parse)
+                and measure(single, part.words) > distance
+                for part in parts
+            ):
+                yield Parsed(single, parse), parts
+
+
+def chains_of(compiled: Compilation, words: Words) -> Iterator[tuple[Parsed, Parsed]]:
+    """Each way to read the words as two commands in a row."""
+    for split in range(1, len(words)):
+        head, tail = words[:split], words[split:]
+        for first in compiled.parses(head):
+            for second in compiled.parses(tail) if first.outcome.leads_chain else ():
+                if second.outcome.ends_chain and compiled.competition.meet(first, second):
+                    yield Parsed(head, first), Parsed(tail, second)
+
+
+def _is_composite(
+    compiled: Compilation, a: Words, b: Words, pairs: list[tuple[Parse, Parse]], distance: float
+) -> bool:
+    """Whether a rival of both lies between them, so that two closer pairs are the cause."""
+    head, tail = shared_ends(a, b)
+    if max(len(a), len(b)) - head - tail < 2:
+        return False
+    meet, scorer = compiled.competition.meet, compiled.scorer.additive
+    direct = distance if scorer is compiled.scorer else scorer.distance(a, b)
+    for i, j in product(_splits(head, len(a) - tail), _splits(head, len(b) - tail)):
+        for between in (a[:i] + b[j:], b[:j] + a[i:]):
+            parses = () if between in (a, b) else compiled.parses(between)
+            if parses and all(any(meet(z, x) and meet(z, y) for z in parses) for x, y in pairs):
+                legs = scorer.distance(a, between), scorer.distance(between, b)
+                if (
+                    max(legs) <= direct + 1e-9
+                    and sum(legs) <= direct * _DETOUR
+                    and (_rivals(compiled, a, between) or _rivals(compiled, between, b))
+                ):
+                    return True
+    return False
+
+
+def _splits(start: int, end: int) -> list[int]:
+    return [at for at in range(start, end + 1) if min(at - start, end - at) <= _SPLIT_WORDS]

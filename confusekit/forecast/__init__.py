@@ -1,0 +1,1 @@
+"""Expected errors: P(said) times P(heard | said), summed over a cause."""

@@ -1,0 +1,230 @@
+"""Sums the expected errors of the likely sentences: by cause, by intent and in all."""
+
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+
+import numpy as np
+
+from confusekit.automata import rivals as rv
+from confusekit.automata.network import NONE, random_numbers
+from confusekit.automata.pair_search import Example
+from confusekit.compiled_grammar import Compilation
+from confusekit.confusions.candidates import Coverage
+from confusekit.confusions.group import Grouping
+from confusekit.confusions.model import Confusion
+from confusekit.confusions.score import score
+from confusekit.confusions.verify import confusions_of
+from confusekit.distances.sounds import Ints
+from confusekit.forecast.estimates import estimated
+from confusekit.forecast.hearing import hear
+from confusekit.forecast.prior import Prior
+from confusekit.forecast.rates import rates_of
+from confusekit.forecast.usage import usage_of
+from confusekit.lexicon.words import Words, is_opaque
+from confusekit.logs.reading import LogSource
+from confusekit.results import CommandRisk, Forecast
+
+# Sentences times words. Beyond it, the overall figure comes from some of the sentences.
+_MOST_WORK = 60_000_000
+# A bundle's errors are shared out among this many of its members, which are verified.
+_MEMBERS, _NUMBER_MEMBERS = 12, 40
+_MOST_BUNDLES = 5000
+
+
+class Forecaster:
+    """`said` holds the likely sentences with P(said), and `hearing` their rivals."""
+
+    def __init__(self, compiled: Compilation, usage: LogSource | None = None) -> None:
+        self.compiled, self.usage = compiled, usage_of(compiled, usage)
+        self.said = self.usage.said
+        sentences = list(self.said)
+        most = max(_MOST_WORK // len(compiled.acceptor.words), 100)
+        if len(sentences) > most:
+            sentences.sort(key=lambda w: (-self.said[w].share, zlib.crc32(ascii(w).encode())))
+        self.hearing = hear(compiled, sentences[:most])
+        self.shares, self._probabilities = (
+            np.array([self.said[w] for w in sentences[:most]]).reshape(-1, 2).T
+        )
+        self.errors = self.shares[self.hearing.rows[:, rv.SENTENCE]] * self.hearing.rates
+        self._numbers = {word: n for n, word in enumerate(compiled.acceptor.words)}
+        self._intents = list(dict.fromkeys(o.intent for o in compiled.acceptor.outcomes))
+        numbers = {intent: number for number, intent in enumerate(self._intents)}
+        self._intent_of = np.array([numbers[o.intent] for o in compiled.acceptor.outcomes])
+        # The last stands for no word.
+        self._hashes = np.append(random_numbers(len(self._numbers)), 0)
+
+    def rivals(self, sentence: Words) -> list[tuple[Words, float]]:
+        """What any sentence of the grammar is heard as, with P(heard | said), likeliest first."""
+        hearing, words = hear(self.compiled, [sentence]), self.compiled.acceptor.words
+        rates = hearing.rates
+        return [
+            (hearing.pair(r, words)[1], float(rates[r])) for r in np.argsort(-rates, kind="stable")
+        ]
+
+    def worst(self, causes: int, keep: Callable[[Confusion], bool]) -> list[Confusion]:
+        """The confusions with the most expected errors, until enough causes are kept."""
+        grouping, found = Grouping(self.compiled), []
+        for number, members in enumerate(self._bundles()):
+            if grouping.count >= causes or number >= max(_MOST_BUNDLES, 2 * causes):
+                break
+            kept = [c for row, errors in members for c in self._verified(row, errors) if keep(c)]
+            grouping.add(kept)
+            found += kept
+        return list(score(self.compiled, found))
+
+    def rated(
+        self, confusions: Iterable[Confusion], keep_direction: bool = False
+    ) -> Iterator[Confusion]:
+        """Those of a search. The first with some words gets all errors that are summed for them."""
+        rivalry = dict(zip(self.hearing.sentences, self.hearing.rivalry.tolist(), strict=True))
+        smoothing, summed = self.usage.smoothing, set()
+
+        def share_of(words: Words) -> float:
+            return self.said[words].share / smoothing if words in self.said else 0
+
+        for confusion in confusions:
+            confusion = estimated(
+                self.compiled, confusion, keep_direction, share_of, lambda w: rivalry.get(w, 0)
+            )
+            errors = confusion.errors * smoothing
+            if confusion.is_reversible and self._is_whole and (total := self._summed(confusion)):
+                errors = total * (confusion.words not in summed)
+                summed.add(confusion.words)
+            yield confusion._replace(errors=errors)
+
+    def summary(self, top: int, unsummed: Iterable[Confusion]) -> Forecast:
+        """`unsummed` are the confusions with chains and wildcards, which only a search finds."""
+        hearing, prior = self.hearing, self.compiled.part(Prior)
+        scale = 1 / (self.shares.sum() or 1)
+        by_sentence = np.bincount(hearing.rows[:, rv.SENTENCE], self.errors, len(self.shares))
+        intents = self._intent_of[hearing.rows[:, rv.OWN_ENDING]]
+        errors = dict(
+            zip(
+                self._intents,
+                np.bincount(intents, self.errors, len(self._intents)).tolist(),
+                strict=True,
+            )
+        )
+        total = float(by_sentence.sum() * scale)
+        for confusion in unsummed:
+            errors[confusion.a.intent] += confusion.errors
+            total += confusion.errors
+        used = (
+            [(words, likelihood) for words, likelihood in self.said.items()]
+            if self.usage.smoothing < 1
+            else []
+        )
+        commands = []
+        for intent in sorted(errors, key=lambda intent: (-round(errors[intent], 12), intent))[:top]:
+            own = (
+                dict(prior.of_intent(intent))
+                if not used
+                else {
+                    w: s
+                    for w, s in used
+                    if any(p.outcome.intent == intent for p in self.compiled.parses(w))
+                }
+            )
+            share = sum(likelihood.share for likelihood in own.values())
+            if errors[intent] and share:
+                example = max(own, key=lambda w: (not any(map(is_opaque, w)), own[w].probability))
+                rate = min(errors[intent] / share, 1)
+                commands.append(
+                    CommandRisk(intent, " ".join(example), share, rate, 1000 * errors[intent])
+                )
+        return Forecast(
+            1000 * min(total, 1),
+            self.compiled.part(rates_of).condition,
+            self.usage.basis,
+            self.usage.summary,
+            len(self.shares),
+            self._is_whole and not prior.sampled_intents,
+            tuple(commands),
+        )
+
+    @property
+    def _is_whole(self) -> bool:
+        return len(self.shares) == len(self.said)
+
+    def _span_hashes(self, hashes: Ints) -> tuple[Ints, Ints]:
+        heard = self.hearing.rows[:, rv.FIRST : rv.SECOND + 1]
+        said_hash, heard_hash = (
+            _span_hash(hashes[side]) for side in (self.hearing.replaced, heard)
+        )
+        return said_hash, heard_hash
+
+    @cached_property
+    def _by_words(self) -> tuple[Ints, list[float]]:
+        keys, inverse = np.unique(_unordered(*self._span_hashes(self._hashes)), return_inverse=True)
+        return keys, np.bincount(inverse, self.errors).tolist()
+
+    def _summed(self, confusion: Confusion) -> float:
+        sides = [[self._numbers.get(word) for word in span.split()] for span in confusion.spans]
+        if confusion.kind == "same-text" or any(len(side) > 2 or None in side for side in sides):
+            return 0
+        said, heard = _span_hash(
+            self._hashes[np.array([[*side, NONE, NONE][:2] for side in sides])]
+        )[:, None]
+        (keys, errors), key = self._by_words, _unordered(said, heard)[0]
+        at = int(np.searchsorted(keys, key))
+        return errors[at] if at < len(keys) and keys[at] == key else 0
+
+    def _bundles(self) -> Iterator[list[tuple[int, float]]]:
+        """Rivals that differ in the same words, all numbers counting as one; the worst first.
+
+        A bundle's members differ in direction, numbers or intents. Each comes as its likeliest row.
+        """
+        rows, errors = self.hearing.rows, self.errors
+        is_number = np.array(
+            [*(word in self.compiled.number_words for word in self._numbers), False]
+        )
+        changed = np.hstack([self.hearing.replaced, rows[:, rv.FIRST : rv.SECOND + 1]])
+        has_number = np.asarray(is_number[changed].any(axis=1))
+        said, heard = self._span_hashes(self._hashes)
+        own, other = (self._intent_of[rows[:, column]] for column in (rv.OWN_ENDING, rv.ENDING))
+        intents = np.where(has_number, own == other, own * len(self._intents) + other)
+        _, member = np.unique(said * 3 + heard + intents * 2**32, return_inverse=True)
+        member_errors = np.bincount(member, errors)
+        likelihood = self._probabilities[rows[:, rv.SENTENCE]] * self.hearing.rates
+        best = np.zeros(len(member_errors))
+        np.maximum.at(best, member, likelihood)
+        examples = np.zeros(len(member_errors), np.int64)
+        candidates = np.flatnonzero(likelihood == best[member])[::-1]
+        examples[member[candidates]] = candidates
+
+        keys = _unordered(*self._span_hashes(np.where(is_number, 1, self._hashes)))[examples]
+        # One text with two meanings has no words to go by.
+        keys = np.where(keys, keys, _unordered(own, other)[examples] + 1)
+        _, bundle = np.unique(keys, return_inverse=True)
+        totals = np.bincount(bundle, member_errors)
+        order = np.lexsort((-member_errors, bundle))
+        firsts = np.searchsorted(bundle[order], np.arange(len(totals) + 1))
+        for number in np.argsort(-totals.round(12), kind="stable").tolist():
+            members = order[firsts[number] : firsts[number + 1]]
+            members = members[: _NUMBER_MEMBERS if has_number[examples[members[0]]] else _MEMBERS]
+            shared = member_errors[members] * totals[number] / (member_errors[members].sum() or 1)
+            yield list(zip(examples[members].tolist(), shared.tolist(), strict=True))
+
+    def _verified(self, row: int, errors: float) -> list[Confusion]:
+        compiled, hearing = self.compiled, self.hearing
+        said, heard = hearing.pair(row, compiled.acceptor.words)
+        distance = compiled.scorer.additive.distance(said, heard)
+        found = confusions_of(compiled, Example(said, heard, distance, said), "command", Coverage())
+        endings = hearing.rows[row, rv.OWN_ENDING : rv.ENDING + 1].tolist()
+        intents = tuple(sorted(compiled.acceptor.outcome(ending).intent for ending in endings))
+        for confusion in sorted(found, key=lambda confusion: confusion.intents != intents)[:1]:
+            sizes = (len(span.split()) for span in confusion.spans)
+            odds = float(compiled.part(rates_of).curve.odds(distance, *sizes))
+            rate = hearing.rate_where_active(row, odds)
+            errors *= rate / hearing.rate_where_active(row, hearing.odds[row])
+            return [confusion._replace(rate=rate, said=self.said[said].share, errors=errors)]
+        return []
+
+
+def _span_hash(words: Ints) -> Ints:
+    return words[:, 0] * 0x1F3D5B79A2C4E687 + words[:, 1]
+
+
+def _unordered(a: Ints, b: Ints) -> Ints:
+    return _span_hash(np.column_stack([np.minimum(a, b) * 0x2545F4914F6CDD1D, np.maximum(a, b)]))

@@ -1,0 +1,117 @@
+"""What each of some sentences may be heard as, and how often."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from confusekit.automata import rivals as rv
+from confusekit.automata.network import NONE, Int32s
+from confusekit.compiled_grammar import Compilation
+from confusekit.distances.sounds import IMPOSSIBLE, Ints, lengths_of, offsets
+from confusekit.forecast.rates import rates_of
+from confusekit.kernels import in_threads
+from confusekit.lexicon.words import Words, is_opaque
+
+Doubles = NDArray[np.float64]
+
+# Farther rivals are too rare to sum. Pairs of words are many, and so are followed less far.
+_BOUNDS = 5.0, 3.6
+_SENTENCES_A_JOB = 400
+
+
+class Hearing(NamedTuple):
+    """A row for each rival; see `automata.rivals`. Endings are numbers of outcomes."""
+
+    sentences: Sequence[Words]
+    rows: Int32s
+    # The words that are replaced, by number.
+    replaced: Ints
+    # Each rival's odds against the right answer, and how surely it is active.
+    odds: Doubles
+    presence: Doubles
+    # For each sentence, the odds of all its rivals. They and it share one unit of probability.
+    rivalry: Doubles
+
+    @property
+    def rates(self) -> Doubles:
+        """P(heard | said), wherever the sentence is said."""
+        return self.odds * self.presence / (1 + self.rivalry[self.rows[:, rv.SENTENCE]])
+
+    def rate_where_active(self, row: int, odds: float) -> float:
+        """The same where the rival is active too, with its odds known better."""
+        others = self.rivalry[self.rows[row, rv.SENTENCE]] - self.odds[row] * self.presence[row]
+        return float(odds / (1 + others + odds))
+
+    def pair(self, row: int, words: Sequence[str]) -> tuple[Words, Words]:
+        sentence, start, length, *heard = self.rows[row, : rv.SECOND + 1].tolist()
+        said, new = self.sentences[sentence], tuple(words[n] for n in heard if n != NONE)
+        return said, said[:start] + new + said[start + length :]
+
+
+def hear(compiled: Compilation, sentences: Sequence[Words]) -> Hearing:
+    """The sentences must be the grammar's own."""
+    search, competition = compiled.search, compiled.competition
+    numbers = {word: number for number, word in enumerate(compiled.acceptor.words)}
+    words = np.fromiter(map(numbers.__getitem__, chain.from_iterable(sentences)), np.int64)
+    starts = np.append(offsets(lengths_of(sentences)), len(words))
+    costs = _word_costs(compiled, np.unique(words))
+
+    def find(first: int) -> Int32s:
+        some = rv.Sentences(words, starts[first : first + _SENTENCES_A_JOB + 1])
+        root = compiled.acceptor.root
+        rows = rv.find_rivals(
+            search.network, search.hashes, competition.presence, root, costs, some
+        )
+        rows[:, rv.SENTENCE] += first
+        return rows
+
+    jobs = range(0, len(sentences), _SENTENCES_A_JOB)
+    rows = np.concatenate(
+        [np.empty((0, 8), np.int32), *in_threads(find, jobs, compiled.scorer.workers)]
+    )
+    rows[:, rv.OWN_ENDING : rv.ENDING + 1] -= len(search.tokens)
+    is_own = (rows[:, rv.LENGTH] == 0) & (rows[:, rv.FIRST] == NONE)
+    # The kernel knows nothing of overrides.
+    is_settled = [
+        not _has_rival_meanings(compiled, sentences[n]) for n in rows[is_own, rv.SENTENCE]
+    ]
+    rows = np.delete(rows, np.flatnonzero(is_own)[is_settled], axis=0)
+
+    places = (starts[rows[:, rv.SENTENCE]] + rows[:, rv.START])[:, None] + np.arange(2)
+    replaced = np.where(
+        np.arange(2) < rows[:, rv.LENGTH, None], words.take(places, mode="clip"), NONE
+    )
+    heard = (rows[:, rv.FIRST : rv.SECOND + 1] != NONE).sum(axis=1)
+    odds = compiled.part(rates_of).curve.odds(
+        rows[:, rv.COST] / rv.COST_SCALE, rows[:, rv.LENGTH], heard
+    )
+    contexts = np.array([outcome.context for outcome in compiled.acceptor.outcomes])
+    presence = competition.presence[
+        contexts[rows[:, rv.OWN_ENDING]], contexts[rows[:, rv.ENDING]]
+    ].astype(np.float64)
+    rivalry = np.bincount(rows[:, rv.SENTENCE], odds * presence, len(sentences)).astype(np.float64)
+    return Hearing(sentences, rows, replaced, odds, presence, rivalry)
+
+
+def _has_rival_meanings(compiled: Compilation, words: Words) -> bool:
+    most = compiled.limits.compared_meanings
+    rivals = compiled.competition.rivals_within(compiled.parses(words), most)
+    return not compiled.grammar.text_is_meaning and any(rivals)
+
+
+def _word_costs(compiled: Compilation, said: Ints) -> rv.WordCosts:
+    words, scorer = compiled.acceptor.words, compiled.scorer.additive
+    opaque = np.fromiter(map(is_opaque, words), np.bool_)
+    known, phrases = said[~opaque[said]], [(word,) for word in compiled.vocabulary]
+    replacing = np.full((len(known) + 1, len(words)), np.inf, np.float32)
+    replacing[:-1, ~opaque] = scorer.matrix([(words[n],) for n in known], phrases, dtype=np.float32)
+    rows = np.full(len(words), len(known))
+    rows[known] = np.arange(len(known))
+    variants = scorer.edits.alphabet.encode(words)
+    sums = np.add.reduceat(scorer.edits.alphabet.table().gap[variants.sounds], variants.starts)
+    gaps = np.minimum.reduceat(sums, np.searchsorted(variants.owners, np.arange(len(words))))
+    gaps = np.where(gaps < IMPOSSIBLE, gaps / scorer.edits.measure.scale, 1e6).astype(np.float32)
+    return rv.WordCosts(rows, replacing, gaps, _BOUNDS)

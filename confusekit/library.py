@@ -1,0 +1,135 @@
+"""`CompiledGrammar`, and the calls that build one for a single question."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Self, Unpack, cast
+
+from confusekit import analysis
+from confusekit.analysis import AnalysisOptions
+from confusekit.compiled_grammar import Compilation, GrammarOptions, Progress, no_progress
+from confusekit.formats.loading import PathLike, Paths, grammar_from_phrases, grammar_from_text
+from confusekit.grammar.model import Grammar
+from confusekit.results import Report
+
+if TYPE_CHECKING:
+    from confusekit.lint.results import CheckResult
+    from confusekit.rewording.suggesting import Suggestions
+
+_READING = ("slots", "context", "input_format")
+
+
+class CompiledGrammar(Compilation):
+    """A grammar that is read, compiled and pronounced once, and then answers many questions.
+
+    Args:
+        source: A `Grammar`, a file or folder, or several of these paths.
+        slots: Values for the slots that the grammar leaves open, as a path or a mapping.
+        context: Strings "key=value". Only what can be active there is kept.
+        input_format: The name of a format, in place of recognising it.
+        columns: Strings "role=heading", which name the columns of a table.
+        limits: `SearchLimits` other than the usual.
+        progress: Called with the current step and the share done.
+        **options: `language`, `lexicon`, `measure` and the other keywords of `distance`.
+
+    Raises:
+        InputError: A file or an option cannot be used.
+    """
+
+    @classmethod
+    def from_text(
+        cls, text: str, /, *, name: str = "<text>", **options: Unpack[GrammarOptions]
+    ) -> Self:
+        """From what a grammar file would hold. `name` stands for the file in positions."""
+        rest: dict[str, Any] = dict(options)
+        reading = {key: rest.pop(key) for key in _READING if key in rest}
+        return cls(
+            grammar_from_text(text, name=name, language=rest.get("language"), **reading), **rest
+        )
+
+    @classmethod
+    def from_phrases(cls, phrases: Iterable[str], /, **options: Unpack[GrammarOptions]) -> Self:
+        """From phrases that each mean something of their own."""
+        return cls(grammar_from_phrases(phrases, language=options.get("language")), **options)
+
+    def analyze(
+        self, *, progress: Progress | None = None, **options: Unpack[AnalysisOptions]
+    ) -> Report:
+        """Rank the confusions.
+
+        Args:
+            top: Entries in each list; 20 by default.
+            sort: "expected" for the most expected errors first, or "distance" for the closest.
+                The default is "expected", unless a measure other than the default is chosen.
+            usage: What people say: a path, or sentences with or without counts.
+            files, intents, slot_names, kinds: Keep only findings that involve one of these.
+            numbers: With `False`, leave out the numbers of slots.
+            seed: For the sample that gives the coherences.
+            progress: Called with the current step and the share done.
+
+        Returns:
+            A `Report` with a `Finding` for each cause.
+
+        Raises:
+            InputError: An option or the usage cannot be used.
+        """
+        if strays := options.keys() - AnalysisOptions.__annotations__:
+            raise TypeError(f"analyze() got an unexpected keyword argument {min(strays)!r}")
+        return analysis.analyze(self, options, progress or no_progress)
+
+    def check(
+        self,
+        *,
+        config: PathLike | None = None,
+        threshold: float | None = None,
+        rules: Mapping[str, str] | None = None,
+        baseline: PathLike | None = None,
+        update_baseline: bool = False,
+        progress: Progress | None = None,
+    ) -> "CheckResult":
+        """Lint the grammar. Arguments, result and errors are those of `confusekit.check`."""
+        from confusekit.lint.checking import check
+
+        return check(
+            self,
+            config=config,
+            threshold=threshold,
+            rules=rules,
+            baseline=baseline,
+            update_baseline=update_baseline,
+            progress=progress,
+        )
+
+    def suggest(
+        self,
+        phrases: Iterable[str],
+        /,
+        *,
+        replace: Iterable[str] = (),
+        state: Iterable[str] = (),
+        top: int = 3,
+        progress: Progress | None = None,
+    ) -> "Suggestions":
+        """Rank wordings. Arguments, result and errors are those of `confusekit.suggest`."""
+        from confusekit.rewording.suggesting import suggest
+
+        return suggest(self, phrases, replace=replace, state=state, top=top, progress=progress)
+
+    def __repr__(self) -> str:
+        return repr(self.grammar).replace("Grammar", "CompiledGrammar", 1)
+
+
+class _AllOptions(GrammarOptions, AnalysisOptions, total=False):
+    pass
+
+
+def analyze(
+    source: Grammar | Paths, /, *, progress: Progress | None = None, **options: Unpack[_AllOptions]
+) -> Report:
+    """Rank the confusions of a grammar, or of files and folders.
+
+    It takes the keywords of `CompiledGrammar` and of its `analyze`, and returns a `Report`.
+    Raises `InputError` if a file or an option cannot be used.
+    """
+    rest: dict[str, Any] = dict(options)
+    own = {key: rest.pop(key) for key in AnalysisOptions.__annotations__ if key in rest}
+    compiled = CompiledGrammar(source, progress=progress, **rest)
+    return compiled.analyze(progress=progress, **cast(AnalysisOptions, own))

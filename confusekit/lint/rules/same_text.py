@@ -1,0 +1,30 @@
+from collections.abc import Iterator
+
+from confusekit.confusions.group import keys
+from confusekit.lint.inspection import Inspection
+from confusekit.lint.results import Identity, canonical
+from confusekit.lint.rule import REWORD, Complaint, Rule, Violation, quoted
+from confusekit.lint.wordings import grouped
+from confusekit.listing import listed
+
+
+def violations(inspection: Inspection) -> Iterator[Violation]:
+    """Two intents are known with all the texts that they share, and one by the words in doubt."""
+    for confusion in inspection.confusions:
+        if confusion.kind == "same-text" and inspection.is_own(confusion):
+            is_named = confusion.a.intent == confusion.b[0].intent and confusion.parting
+            words = canonical(confusion.spans if is_named else ())
+            identity = Identity("confusion", words, canonical(confusion.intents))
+            yield Violation(identity, confusion, confusion.intents)
+
+
+def complaints(inspection: Inspection, new: list[Violation]) -> Iterator[Complaint]:
+    for group in grouped(inspection, new, lambda c: keys(inspection.compiled, c)[-1]):
+        here, there = group.here, group.there
+        message = f'"{here.text}" means both {here.meaning} and {there.meaning} at {there.position}'
+        if family := group.finding.family:
+            message += f"; likewise {listed(list(map(quoted, family)), 5)}"
+        yield group.complaint(message + group.further_intents)
+
+
+RULE = Rule("same-text", "error", "One text has two meanings", REWORD, complaints, violations)
