@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from confusekit.analysis import analyze
+from confusekit.library import analyze
 from confusekit.report.html import render_html
 
 IMAGES = Path(__file__).resolve().parent

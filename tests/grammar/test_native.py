@@ -7,7 +7,7 @@ import confusekit
 from confusekit import InputError
 from confusekit.automata.acceptor import compile_grammar
 from confusekit.formats.loading import grammar_from_dict, load_grammar
-from confusekit.grammar.context import Condition, Context, competition
+from confusekit.grammar.context import Condition, Context, meeting_table
 from confusekit.grammar.matching import match_sentence
 from confusekit.grammar.sampling import sample_sentences
 
@@ -182,7 +182,7 @@ def test_the_table_of_competing_contexts_equals_asking_each_pair():
         )
 
     contexts = [Context(frozenset(case() for _ in range(rng.randrange(3)))) for _ in range(60)]
-    assert competition(contexts).tolist() == [[a.meets(b) for b in contexts] for a in contexts]
+    assert meeting_table(contexts).tolist() == [[a.meets(b) for b in contexts] for a in contexts]
 
 
 def test_files_in_two_languages_are_refused(write):

@@ -2,8 +2,8 @@ from itertools import combinations, product
 
 import pytest
 
-from confusekit.analysis import analyze
 from confusekit.distances.calls import distance
+from confusekit.library import analyze
 
 WORDINGS = {
     "take": ["pick", "pick it up"],

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from confusekit.analysis import analyze
+from confusekit.library import analyze
 from confusekit.report.html import layout, render_html
 
 

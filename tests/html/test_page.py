@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from confusekit.analysis import analyze
+from confusekit.library import analyze
 from confusekit.report.html import render_html
 
 VIEWS = ["findings", "interpretations", "words", "coherence", "summary"]

@@ -9,6 +9,7 @@ from confusekit.errors import InputError
 from confusekit.formats.loading import load_grammar
 from confusekit.lint.baseline import DEFAULT_NAME, read_baseline, write_baseline
 from confusekit.lint.checking import check
+from confusekit.lint.known import Known
 from confusekit.lint.results import Identity
 
 LIGHTS = "intents:\n  light_on: [light on]\n  light_off: [light off]\n"

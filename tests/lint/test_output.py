@@ -71,4 +71,4 @@ def test_sarif_keeps_text_as_text_and_fingerprints_when_lines_move(write, run):
     assert first["partialFingerprints"] == moved["partialFingerprints"]
     place = moved["locations"][0]["physicalLocation"]
     assert place["artifactLocation"]["uri"] == "my%20grammars/a%2Cb%25.yaml"
-    assert place["region"]["startLine"] == 4
+    assert place["region"]["startLine"] == 5

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import cycle, pairwise, takewhile
 from pathlib import PurePath
 
-from confusekit.confusions.clashes import differing_spans
+from confusekit.confusions.spans import differing_spans
 from confusekit.errors import Position
 from confusekit.lexicon.languages import writes_spaces
 from confusekit.lexicon.words import fold
