@@ -25,7 +25,7 @@ from confusekit.measures.registry import load_measure
 Phrase: TypeAlias = str | Words
 
 _BLOCK_CELLS = 8_000_000
-_LONGEST_SHORTLIST = 256
+_FIRST_SHORTLIST, _LONGEST_SHORTLIST = 16, 256
 _ALL_PAIRS_AT_ONCE = 500
 _PHRASES_KEPT = 2**16
 _UNITS = 10.0**DIGITS
@@ -203,25 +203,35 @@ class Scorer:
             for first, second, _ in self.additive.pairs_by_distance(phrases, 0):
                 homophones.add((first, second))
                 yield Pair(first, second, self.distance(phrases[first], phrases[second]))
-        k, done, reach = len(phrases), -1.0, np.inf
+        done, reach = -1.0, np.inf
         if len(phrases) > _ALL_PAIRS_AT_ONCE:
             # In lanes, a short reach spares most of the work.
-            k, reach = 8, self.measure.thresholds.high / 2 + 0.01
+            reach = self.measure.thresholds.high / 2 + 0.01
         while done < limit and len(phrases) > 1:
-            k = min(k, len(phrases) - 1)
-            seconds, distances = self._closest(phrases, phrases, k, min(limit, reach))
-            firsts = np.broadcast_to(np.arange(len(phrases))[:, None], seconds.shape)
+            pairs = self._pairs_between(phrases, done, min(limit, reach))
+            yield from (pair for pair in pairs if pair[:2] not in homophones)
+            done, reach = reach, reach * 2 if reach < 2 * self.measure.thresholds.medium else np.inf
+
+    def _pairs_between(self, phrases: list[Words], done: float, reach: float) -> Iterator[Pair]:
+        """Past `done` and within `reach`. A phrase whose list was full asks for a longer one."""
+        count = len(phrases)
+        rows, k = np.arange(count), _FIRST_SHORTLIST if count > _ALL_PAIRS_AT_ONCE else count
+        complete = np.empty((3, 0))
+        while len(rows):
+            asking = phrases if len(rows) == count else [phrases[row] for row in rows.tolist()]
+            rivals = count - (asking is phrases)
+            seconds, distances = self._closest(asking, phrases, min(k, rivals), reach)
+            is_full = np.isfinite(distances[:, -1]) & (k < rivals)
             # Below the least of the last entries, no list has been cut short.
-            cut = distances[:, -1].min() - 10.0**-DIGITS / 2 if k < len(phrases) - 1 else np.inf
-            new = (firsts < seconds) & (distances > done) & (distances <= min(cut, reach))
-            order = np.argsort(distances[new], kind="stable")
-            columns = (column[new][order].tolist() for column in (firsts, seconds, distances))
-            yield from (pair for pair in map(Pair, *columns) if pair[:2] not in homophones)
-            done = max(done, min(cut, reach))
-            if cut < reach:
-                k *= 4
-            else:
-                reach = reach * 2 if reach < 2 * self.measure.thresholds.medium else np.inf
+            cut = distances[is_full, -1].min(initial=np.inf) - 0.5 / _UNITS
+            at = np.nonzero((rows[:, None] < seconds) & (distances > done))
+            found = np.array([seconds[at], rows[at[0]], distances[at]])
+            known = np.hstack([complete, found])
+            due = known[:, (known[2] > done) & (known[2] <= cut)]
+            second, first, distance = due[:, np.lexsort(due)].tolist()
+            yield from map(Pair, map(int, first), map(int, second), distance)
+            complete = np.hstack([complete, found[:, ~is_full[at[0]]]])
+            rows, k, done = rows[is_full], k * 4, max(done, cut)
 
     def _words(self, phrase: Phrase) -> Words:
         words = split_words(phrase, self.pronouncer.language) if isinstance(phrase, str) else phrase

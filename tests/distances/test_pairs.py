@@ -2,6 +2,7 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -129,6 +130,18 @@ def test_pairs_come_in_order_and_none_is_missed(measure, words, monkeypatch):
     assert [pair.distance for pair in pairs] == pytest.approx(
         sorted(matrix[np.triu_indices(60, 1)])
     )
+
+
+def test_a_crowd_of_like_phrases_is_listed_in_full(words, monkeypatch):
+    monkeypatch.setattr(scorer_module, "_ALL_PAIRS_AT_ONCE", 0)
+    monkeypatch.setattr(scorer_module, "_FIRST_SHORTLIST", 1)
+    some = [*map(split_words, phrases(words, 9, 100, 1) + ["to", "two", "toe", "do"] * 6)]
+    random.Random(1).shuffle(some)
+    scorer = make_scorer()
+    matrix = scorer.matrix(some)
+    pairs = sorted((matrix[a, b], a, b) for a, b in combinations(range(len(some)), 2))
+    expected = [(a, b, distance) for distance, a, b in pairs if distance <= 2]
+    assert list(scorer.pairs_by_distance(some, 2)) == expected
 
 
 @pytest.mark.parametrize("measure", [*EDIT_MEASURES, "hmm"])
