@@ -45,8 +45,13 @@ def match_accepted(
     return [
         (entry, violation)
         for violation in (violations if entries else ())
-        if violation.confusion
-        for words in (spelling(violation.confusion.spans), ())
+        if violation.confusion or violation.identity.kind == "untagged"
+        for words in (
+            spelling(violation.confusion.spans)
+            if violation.confusion
+            else violation.identity.words,
+            (),
+        )
         for entry in by_words.get(words, ())
         if entry.intents in ((), violation.identity.intents)
     ]

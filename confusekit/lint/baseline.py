@@ -57,6 +57,10 @@ def _read_entry(node: Node, known: Known) -> None:
             identity = Identity(kind, canonical([node.mapping([kind])[kind].text()]))
             known.identities[identity] = node.position
             return
+    if "untagged" in fields:
+        for pair in _pairs(node.mapping(["untagged"])["untagged"]):
+            known.identities[Identity("untagged", pair)] = node.position
+        return
     if "vocabulary" in fields:
         words = node.mapping(["vocabulary"])["vocabulary"].text().split()
         known.vocabulary = {*words, *(known.vocabulary or ())}
@@ -141,7 +145,7 @@ def _entries(known: Known) -> Iterator[dict[str, object]]:
         yield {"words": _one_or_all(spans), **_commands(some)}
     for kind, words, intents in ordered:
         if kind != "confusion":
-            yield {kind: intents or words[0]}
+            yield {kind: intents or (words if words[1:] else words[0])}
     for _, labels in groupby(sorted(known.commands), lambda label: label[:2]):
         sentences = ((label, list(map(" ".join, known.commands[label]))) for label in labels)
         yield {"commands": {label: [] if said == [label] else said for label, said in sentences}}

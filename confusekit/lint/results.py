@@ -25,7 +25,7 @@ class Identity(NamedTuple):
     an example is left out: the words of an overlap of two intents, and the parts of a chain.
     """
 
-    kind: Literal["confusion", "wildcard", "guessed", "slot"]
+    kind: Literal["confusion", "wildcard", "untagged", "guessed", "slot"]
     words: tuple[str, ...]
     intents: tuple[str, ...] = ()
 

@@ -14,6 +14,7 @@ from confusekit.lint.rules import (
     same_text,
     slot_without_values,
     sounds_alike,
+    untagged_alike,
     unused_entry,
     wildcard,
 )
@@ -25,6 +26,7 @@ _MODULES = (
     numbers_alike,
     chain,
     wildcard,
+    untagged_alike,
     guessed_pronunciation,
     slot_without_values,
     incomplete_search,
