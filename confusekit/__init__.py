@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from confusekit.grammar.matching import match_sentence
     from confusekit.grammar.model import Grammar
     from confusekit.grammar.sampling import sample_sentences
-    from confusekit.library import CompiledGrammar, analyze
+    from confusekit.library import CompiledGrammar, analyze, simulate
     from confusekit.limits import SearchLimits
     from confusekit.lint.checking import check
     from confusekit.pronunciations import pronounce
@@ -33,11 +33,10 @@ if TYPE_CHECKING:
     from confusekit.rewording.sound_alikes import sound_alikes
     from confusekit.rewording.suggesting import suggest
     from confusekit.simulation.results import RecogniserError, Simulation
-    from confusekit.simulation.simulating import simulate
 
 # Each name is imported when it is first used, which keeps `confusekit --help` quick.
 _MODULES = {
-    "library": ("CompiledGrammar", "analyze"),
+    "library": ("simulate", "CompiledGrammar", "analyze"),
     "limits": ("SearchLimits",),
     "evaluation.calibration": ("calibrate",),
     "distances.comparing": ("compare",),
@@ -50,7 +49,6 @@ _MODULES = {
     "evaluation.models": ("compile_model", "inspect_model"),
     "pronunciations": ("pronounce",),
     "evaluation.recordings": ("analyze_recordings",),
-    "simulation.simulating": ("simulate",),
     "simulation.results": ("RecogniserError", "Simulation"),
     "results": ("Finding", "Report"),
     "automata.acceptor": ("count_sentences",),

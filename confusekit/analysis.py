@@ -18,10 +18,11 @@ from confusekit.confusions.rank import Sort, rank
 from confusekit.confusions.selection import Selection
 from confusekit.confusions.spans import span_texts
 from confusekit.errors import InputError
+from confusekit.evaluation.log_join import LogJoin
 from confusekit.files.nodes import unknown
 from confusekit.forecast.forecaster import Forecaster
 from confusekit.grammar.tree import nesting_limit
-from confusekit.logs.reading import LogSource
+from confusekit.logs.reading import LogSource, read_log
 from confusekit.results import Report, SentencePair
 
 DEFAULT_TOP, MAX_TOP = 20, 10**12
@@ -33,6 +34,7 @@ class AnalysisOptions(TypedDict, total=False):
     top: int
     sort: Sort | None
     usage: LogSource | None
+    log: LogSource | None
     files: Iterable[str]
     intents: Iterable[str]
     slot_names: Iterable[str]
@@ -53,14 +55,19 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
     with nesting_limit(compiled.grammar.commands[0].position):
         progress("forecasting", 0.25)
         forecaster = Forecaster(compiled, options.get("usage"))
+        join = _log_join(compiled, options.get("log"))
         searched = pipeline.closest(compiled, top, keep, progress)
         closest = rank(group(compiled, map(_in_sorted_order, searched.confusions)), "distance")
         found = [confusion for cause in closest for confusion in cause]
         rated = list(forecaster.rated(found, keep_direction=sort == "distance"))
         if sort == "expected":
             rated = _joined(forecaster.worst(2 * top + 10, keep), rated)
+        if join:
+            rated = join.joined(forecaster, rated, top, keep)
         causes = _own_first(compiled, rank(group(compiled, rated), sort), sort)[:top]
-        findings = tuple(describe(compiled, cause) for cause in causes)
+        findings = tuple(
+            join.finding(cause) if join else describe(compiled, cause) for cause in causes
+        )
         pairs = _sentence_pairs(compiled, [cause[0] for cause in closest], top)
         progress("measuring coherence", 0.8)
         classes = Classes(compiled, options.get("seed", 0))
@@ -92,7 +99,15 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
         inner_word_pairs=classes.inner_word_pairs(top),
         least_coherent=classes.least_coherent(top),
         clusters=clusters(word_pairs, measure.thresholds.high, top),
+        log=join.summary() if join else None,
     )
+
+
+def _log_join(compiled: Compilation, source: LogSource | None) -> LogJoin | None:
+    if source is None:
+        return None
+    log = read_log(source, language=compiled.grammar.language, spelling=compiled.spelling)
+    return LogJoin(compiled, log.pairs())
 
 
 def _selection(options: AnalysisOptions) -> Selection:

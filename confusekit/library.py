@@ -9,10 +9,12 @@ from confusekit.compiled_grammar import Compilation, GrammarOptions, Progress, n
 from confusekit.formats.loading import PathLike, Paths, grammar_from_phrases, grammar_from_text
 from confusekit.grammar.model import Grammar
 from confusekit.results import Report
+from confusekit.simulation.options import Settings, SimulationOptions
 
 if TYPE_CHECKING:
     from confusekit.lint.results import CheckResult
     from confusekit.rewording.suggesting import Suggestions
+    from confusekit.simulation.results import Simulation
 
 _READING = ("slots", "context", "input_format")
 
@@ -60,6 +62,8 @@ class CompiledGrammar(Compilation):
             sort: "expected" for the most expected errors first, or "distance" for the closest.
                 The default is "expected", unless a measure other than the default is chosen.
             usage: What people say: a path, or sentences with or without counts.
+            log: What a recogniser heard: a path, or rows of (said, heard, count). The findings
+                then say whether they happened, and are ranked by the log and the forecast together.
             files, intents, slot_names, kinds: Keep only findings that involve one of these.
             numbers: With `False`, leave out the numbers of slots.
             seed: For the sample that gives the coherences.
@@ -113,6 +117,37 @@ class CompiledGrammar(Compilation):
 
         return suggest(self, phrases, replace=replace, state=state, top=top, progress=progress)
 
+    def simulate(
+        self, *, progress: Progress | None = None, **options: Unpack[SimulationOptions]
+    ) -> "Simulation":
+        """Speak the likely sentences to a recogniser, and count the errors of meaning.
+
+        Args:
+            recogniser: "pocketsphinx" (the default), a Wyoming server as "tcp://HOST:PORT", a
+                command that prints the text of `{wav}`, or a function from such a path to text.
+            trials: By default 40 a sentence, and 1,000 at most.
+            voices: Piper voices by name, file or folder, or "espeak".
+            noise: One or more of "quiet", "room" (the default), "babble", "telephone" and files.
+            snr: The speech's level above the noise, in dB.
+            audio, names: Recordings in place of voices, and the pattern of their names.
+            usage: What people say: a path, or sentences with or without counts.
+            top: Findings to list; 20 by default.
+            seed: Another seed gives fresh trials.
+            timeout: Seconds for one transcript; 60 by default.
+            resume: With `False`, the trials of an earlier run are not used.
+            progress: Called with the current step and the share done.
+
+        Returns:
+            A `Simulation`, with measured beside forecast rates and the log.
+
+        Raises:
+            RecogniserError: The recogniser is dead, slow or babbling.
+            InputError: An option cannot be used, or the `simulate` extra is not installed.
+        """
+        from confusekit.simulation.simulating import simulate
+
+        return simulate(self, Settings(**options), progress or no_progress)
+
     def __repr__(self) -> str:
         return repr(self.grammar).replace("Grammar", "CompiledGrammar", 1)
 
@@ -133,3 +168,25 @@ def analyze(
     own = {key: rest.pop(key) for key in AnalysisOptions.__annotations__ if key in rest}
     compiled = CompiledGrammar(source, progress=progress, **rest)
     return compiled.analyze(progress=progress, **cast(AnalysisOptions, own))
+
+
+class _AllSimulationOptions(GrammarOptions, SimulationOptions, total=False):
+    pass
+
+
+def simulate(
+    source: Grammar | Paths,
+    /,
+    *,
+    progress: Progress | None = None,
+    **options: Unpack[_AllSimulationOptions],
+) -> "Simulation":
+    """Try a grammar, or files and folders, on a real recogniser.
+
+    It takes the keywords of `CompiledGrammar` and of its `simulate`, and returns a `Simulation`.
+    Raises `RecogniserError` for a broken recogniser, and `InputError` for other bad input.
+    """
+    rest: dict[str, Any] = dict(options)
+    own = {key: rest.pop(key) for key in SimulationOptions.__annotations__ if key in rest}
+    compiled = CompiledGrammar(source, progress=progress, **rest)
+    return compiled.simulate(progress=progress, **cast(SimulationOptions, own))

@@ -8,6 +8,7 @@ from confusekit.errors import Position
 from confusekit.grammar.model import Interpretation
 from confusekit.limits import Bounds
 from confusekit.measures.costs import Risk, Thresholds
+from confusekit.observations import LogSummary, Observation
 from confusekit.remedy import Remedy
 from confusekit.tabular import Tabular
 
@@ -81,6 +82,8 @@ class Finding:
     # Where both sides are active, such as "app=firefox". Empty if everywhere.
     context: str
     remedies: tuple[Remedy, ...] = ()
+    # What a log or a simulation shows of it. The two rates above then take that into account.
+    observed: Observation | None = None
 
     def to_row(self) -> dict[str, object]:
         """The main fields, flat."""
@@ -89,6 +92,8 @@ class Finding:
             row |= {name: side.text, f"{name}_words": span, f"{name}_intent": side.intent}
             row |= {f"{name}_file": side.file, f"{name}_line": side.line}
         row |= {"rate": self.rate, "errors_per_1000": self.errors_per_1000}
+        if self.observed:
+            row |= {"status": self.observed.status, "observed_errors": self.observed.errors}
         remedy = self.remedies[0].text if self.remedies else ""
         return row | {"distance": self.distance, "context": self.context, "remedy": remedy}
 
@@ -277,6 +282,7 @@ class Report(Tabular):
     inner_word_pairs: tuple[PhrasePair, ...]
     least_coherent: tuple[InnerCoherence, ...]
     clusters: tuple[tuple[str, ...], ...]
+    log: LogSummary | None = None
 
     def to_rows(self) -> list[dict[str, object]]:
         """A flat row for each finding."""

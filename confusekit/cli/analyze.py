@@ -17,6 +17,7 @@ from confusekit.cli import options
     help="Most expected errors first (default), or closest first.",
 )
 @click.option("--usage", type=options.PATH, help="What people say: sentences, or a log.")
+@click.option("--log", type=options.PATH, help="What a recogniser heard: says what happened.")
 @click.option(
     "--file", "files", multiple=True, metavar="PATH", help="Only findings in this file or folder."
 )

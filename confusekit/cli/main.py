@@ -23,6 +23,7 @@ COMMANDS = (
     "suggest",
     "optimize",
     "pronounce",
+    "simulate",
     "evaluate",
     "calibrate",
     "recordings",

@@ -17,10 +17,10 @@ from confusekit.confusions.score import score
 from confusekit.confusions.verify import confusions_of
 from confusekit.distances.sounds import Ints
 from confusekit.forecast.estimates import estimated
-from confusekit.forecast.hearing import hear
+from confusekit.forecast.hearing import Doubles, hear
 from confusekit.forecast.prior import Prior
 from confusekit.forecast.rates import rates_of
-from confusekit.forecast.usage import usage_of
+from confusekit.forecast.usage import Usage, usage_of
 from confusekit.lexicon.words import Words, is_opaque
 from confusekit.logs.reading import LogSource
 from confusekit.results import CommandRisk, Forecast
@@ -35,8 +35,9 @@ _MOST_BUNDLES = 5000
 class Forecaster:
     """`said` holds the likely sentences with P(said), and `hearing` their rivals."""
 
-    def __init__(self, compiled: Compilation, usage: LogSource | None = None) -> None:
-        self.compiled, self.usage = compiled, usage_of(compiled, usage)
+    def __init__(self, compiled: Compilation, usage: LogSource | Usage | None = None) -> None:
+        self.compiled = compiled
+        self.usage = usage if isinstance(usage, Usage) else usage_of(compiled, usage)
         self.said = self.usage.said
         sentences = list(self.said)
         most = max(_MOST_WORK // len(compiled.acceptor.words), 100)
@@ -61,6 +62,13 @@ class Forecaster:
         return [
             (hearing.pair(r, words)[1], float(rates[r])) for r in np.argsort(-rates, kind="stable")
         ]
+
+    def risks(self) -> Doubles:
+        """For each sentence of `hearing`, the chance that it is heard in other words, wrongly."""
+        rows = self.hearing.rows
+        differs = (rows[:, rv.LENGTH] > 0) | (rows[:, rv.FIRST] != NONE)
+        risks = np.bincount(rows[:, rv.SENTENCE], self.hearing.rates * differs, len(self.shares))
+        return risks.astype(np.float64)
 
     def worst(self, causes: int, keep: Callable[[Confusion], bool]) -> list[Confusion]:
         """The confusions with the most expected errors, until enough causes are kept."""

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from confusekit.automata.acceptor import _arrive
 from confusekit.automata.graph import DEAD
 from confusekit.compiled_grammar import Compilation
 from confusekit.errors import InputError
@@ -29,7 +28,7 @@ class Listener:
 
     def __init__(self, compiled: Compilation) -> None:
         self._acceptor = compiled.acceptor
-        self._readings = compiled.parses
+        self._parses = compiled.parses
         self.pronouncer = compiled.scorer.pronouncer
         self.language, self.vocabulary = self.pronouncer.language, compiled.vocabulary
         self._active = {frozenset(range(len(self._acceptor.competition.table))): self.ANY_CONTEXT}
@@ -38,9 +37,9 @@ class Listener:
         """For each sentence, the number of the commands that compete with it."""
         rivals = {}
         for words in sentences:
-            own = [reading.outcome.context for reading in self._readings(words)]
+            own = [parse.outcome.context for parse in self._parses(words)]
             competes = self._acceptor.competition.table[own].any(axis=0)
-            rivals[words] = frozenset(np.flatnonzero(competes).tolist())
+            rivals[words] = frozenset(np.flatnonzero(competes | (not own)).tolist())
         if len(set(rivals.values())) > _MOST_CONTEXTS:
             return dict.fromkeys(rivals, self.ANY_CONTEXT)
         return {w: self._active.setdefault(s, len(self._active)) for w, s in rivals.items()}
@@ -69,20 +68,14 @@ class Listener:
 
         def visit(states: frozenset[tuple[int, int]]) -> int:
             if states not in numbers:
-                following: dict[str, set[tuple[int, int]]] = {}
-                for state in states:
-                    for node, after in acceptor._entered(state):
-                        for word, edges in acceptor._steps_from(node)[0].items():
-                            following.setdefault(word, set()).update(
-                                _arrive(to, after) for _, to in edges
-                            )
+                following = acceptor.following(states)
                 words = sorted(word for word in following if not is_opaque(word))
                 arcs = [(word, visit(frozenset(following[word]))) for word in words]
                 ends = {
-                    acceptor.outcomes[outcome].context
+                    acceptor.outcome(ending).context
                     for node, after in states
                     if after == DEAD
-                    for outcome in acceptor.graph.outcomes[node]
+                    for ending in acceptor.graph.outcomes[node]
                 }
                 numbers[states] = len(subsets)
                 subsets.append((ends, arcs))

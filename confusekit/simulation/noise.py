@@ -17,7 +17,6 @@ from confusekit.simulation.audio import RATE, Samples, resampled, speech_level
 from confusekit.simulation.voices.espeak import EspeakVoice
 from confusekit.simulation.voices.voice import speak
 
-DEFAULT_NOISE = "room"
 # Trials spread this far around the stated signal-to-noise ratio, in dB.
 SNR_SPREAD = 5
 _SECONDS, _MOST_SECONDS = 20, 600

@@ -1,7 +1,7 @@
 """The audio of each trial."""
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -60,6 +60,9 @@ class Speaker:
             speech = resampled(*read_samples(Path(trial.voice)))
         noise = self._quiet if trial.noise == CLEAN else self.noises[trial.noise]
         return to_pcm(noise.added_to(speech, generator))
+
+    def unsayable(self, words: Iterable[str]) -> set[str]:
+        return {word for word in words if not self.prompts((word,))}
 
     def key(self, trial: Trial) -> str:
         """Changes with the trial's sound."""

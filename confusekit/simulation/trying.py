@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
-from typing import NamedTuple
 
 from confusekit.evaluation.understanding import Understanding
 from confusekit.lexicon.words import Words
 from confusekit.simulation.journal import Journal
 from confusekit.simulation.recognisers.recogniser import Failure
+from confusekit.simulation.results import Mispronunciation
 from confusekit.simulation.running import Player
 from confusekit.simulation.speaking import Speaker, Trial
 
@@ -20,14 +20,6 @@ _CHECK_TRIALS = 30
 _MOST_CHARACTERS = 1000
 
 
-class Mispronunciation(NamedTuple):
-    """Even without noise this voice is heard as `heard`, and the other voices never are."""
-
-    said: str
-    voice: str
-    heard: str
-
-
 class Experiment:
     def __init__(
         self,
@@ -35,10 +27,9 @@ class Experiment:
         speaker: Speaker,
         understanding: Understanding,
         journal: Journal,
-        key: Callable[[Trial], str],
     ) -> None:
         self._player, self._speaker, self._understanding = player, speaker, understanding
-        self._journal, self._key = journal, key
+        self._journal, self._key = journal, speaker.key
         self._transcripts = journal.read()
         # How many transcripts came from the journal, and how many it holds now.
         self.resumed, self.kept = 0, len(self._transcripts)

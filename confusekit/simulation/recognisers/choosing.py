@@ -1,14 +1,12 @@
 """The recogniser that the user names."""
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 from confusekit.errors import InputError
 from confusekit.simulation.listening import Listener
+from confusekit.simulation.options import RecogniserChoice
 from confusekit.simulation.recognisers import command, function, sphinx, wyoming
 from confusekit.simulation.recognisers.recogniser import Recogniser
-
-RecogniserChoice: TypeAlias = str | Callable[[str], str | None]
 
 # The first whose test passes is opened with the name, the grammar and the timeout.
 RECOGNISERS: tuple[tuple[Callable[[str], bool], Callable[[str, Listener, float], Recogniser]], ...]
