@@ -35,6 +35,11 @@ class Understanding:
         found = [*filter(None, parts)] or [*filter(None, [self._confusion(said, heard)])]
         return min(found, key=lambda confusion: (confusion.distance, confusion.heard))
 
+    def sound_alike(self, said: Words, heard: Words) -> bool:
+        """Whether they are rivals at a high risk."""
+        high = self._compiled.scorer.additive.measure.thresholds.high
+        return self.verdict(said, heard) == "wrong" and self.confusion(said, heard).distance <= high
+
     def _sentence(self, words: Words) -> Words:
         """The grammar's sentence for the words, in which opaque words take as few as they can."""
         if len(words) > MAX_PHRASE_WORDS or self._compiled.parses(words):

@@ -58,7 +58,10 @@ class Experiment:
         failed = {
             trial: words
             for trial, words in alone.items()
-            if not self._is_right(trial, words) and makers[trial.said, words] <= {trial.voice}
+            if makers[trial.said, words] <= {trial.voice}
+            if not self._is_right(trial, words)
+            # Between these a recogniser needs no help from the voice to go wrong.
+            if not self._understanding.sound_alike(trial.said, words)
         }
         controls = dict.fromkeys(other for t in failed for other in self._other_voices(t))
         others = self._hear(list(controls), lambda s: progress(0.8 + s / 5), is_watched=False)

@@ -9,6 +9,9 @@ import soundfile
 
 from confusekit import InputError, RecogniserError, evaluate, simulate
 from confusekit.simulation.planning import plan_trials
+from confusekit.lexicon.pronouncer import Pronouncer
+from confusekit.simulation.voices.cues import Prompter
+from confusekit.simulation.voices.espeak import EspeakVoice
 
 OPTIONS = {"voices": ["espeak+m3", "espeak+f2"], "trials": 120}
 
@@ -86,10 +89,32 @@ def test_weighted_rates_are_unbiased():
 
 
 def test_what_one_voice_says_wrongly_is_no_confusion(grammar, tones):
+    tones.slips["espeak+f2", "lamp on"] = "dance"
+    result = simulate(grammar, recogniser=tones.text, **OPTIONS)
+    assert result.mispronunciations == (("lamp on", "espeak+f2", "dance"),)
+    assert not errors(result)
+
+
+def test_a_close_pair_counts_even_with_one_voice(grammar, tones):
     tones.slips["espeak+f2", "lamp on"] = "lamp off"
     result = simulate(grammar, recogniser=tones.text, **OPTIONS)
-    assert result.mispronunciations == (("lamp on", "espeak+f2", "lamp off"),)
-    assert not errors(result)
+    assert result.findings[0].observed.voices == ("espeak+f2",)
+    assert not result.mispronunciations
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "prompt"),
+    [
+        ("de", "15", "fünfzehn"),
+        ("ja", "電気", "でんき"),
+        ("ko", "불", "불"),
+        ("cmn", "打开空调", "打开空调"),
+        ("cmn", "调高", None),
+    ],
+)
+def test_a_voice_gets_what_it_can_read(language, word, prompt):
+    cues = Prompter(Pronouncer(language)).cues((word,))
+    assert EspeakVoice(language, "m3").prompt(cues) == prompt
 
 
 def test_a_run_resumes_after_an_interruption(grammar, tones):

@@ -43,14 +43,19 @@ def _default(language: str, notes: list[str]) -> list[Voice]:
     require("piper")
     require("huggingface_hub")
     voices: list[Voice] = []
-    cause = f"Piper has no voice for {language}"
+    faults = []
     try:
-        for name in piper.default_names(language):
-            voices += _named(name, language)
+        names = piper.default_names(language)
     except InputError as error:
-        cause = error.cause
-        if voices:
-            notes.append(f"{cause}.")
+        names, faults = [], [str(error)]
+    for name in names:
+        try:
+            voices += _named(name, language)
+        except InputError as error:
+            faults.append(str(error))
     if not voices:
-        notes.append(f"{cause}, so espeak-ng spoke.")
+        cause = faults[0] if faults else f"Piper has no voice for {language}"
+        notes.append(f"espeak-ng spoke, since {cause}.")
+    elif faults:
+        notes.append(f"A voice was left out, since {faults[0]}.")
     return voices or list(_named(espeak.NAME, language))

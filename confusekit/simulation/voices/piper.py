@@ -14,6 +14,7 @@ import numpy as np
 from confusekit.errors import InputError, Position
 from confusekit.files.text import read_text
 from confusekit.lexicon.languages import resolve_language
+from confusekit.lexicon.scripts.readers import script_reader
 from confusekit.phonetics.ipa import STRESS
 from confusekit.simulation.audio import Samples, resampled
 from confusekit.simulation.extra import digest, require
@@ -65,6 +66,7 @@ class PiperVoice:
     def __init__(self, model: _Model, speaker: int | None) -> None:
         self._model, self._speaker = model, speaker
         self.name = model.path.stem + ("" if speaker is None else f":{speaker}")
+        self._takes_phones = not script_reader(resolve_language(model.config.espeak_voice))
         self.identity = f"piper {model.identity} {speaker}"
 
     def prompt(self, cues: Sequence[Cue]) -> str | None:
@@ -73,9 +75,7 @@ class PiperVoice:
         for text, phones in cues:
             ipa = "".join(vowels.get(phone, phone) for phone in phones)
             ipa = unicodedata.normalize("NFD", _with_one_main_stress(ipa))
-            if config.phoneme_type != "espeak":  # It has its own rules of reading.
-                ipa = ""
-            elif not set(ipa) <= config.phoneme_id_map.keys():
+            if ipa and not (self._takes_phones and set(ipa) <= config.phoneme_id_map.keys()):
                 return None
             words.append(f"[[{ipa}]]" if ipa else text)
         return " ".join(words) + ("[[.]]" if words[-1].endswith("]]") else ".")
@@ -95,6 +95,9 @@ def _with_one_main_stress(ipa: str) -> str:
 def piper_voices(path: Path, language: str) -> list[PiperVoice]:
     """The voice in an `.onnx` file, or a few of its speakers if it has many."""
     model = _Model(path)
+    if model.config.phoneme_type != "espeak":
+        cause = "this voice reads text in a way of its own, which cannot be checked"
+        raise InputError(cause, Position(path.name))
     own = resolve_language(model.config.espeak_voice, Position(str(path)))
     if own.partition("-")[0] != language.partition("-")[0]:
         cause = f"this voice speaks {own}, but the grammar is in {language}"
