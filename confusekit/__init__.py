@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from confusekit.automata.acceptor import count_sentences
     from confusekit.distances.calls import distance, distance_matrix, nearest
     from confusekit.distances.comparing import compare
-    from confusekit.evaluation.calibration import calibrate
-    from confusekit.evaluation.evaluation import evaluate
+    from confusekit.evaluation.calibration import Calibration, calibrate
+    from confusekit.evaluation.evaluation import Evaluation, evaluate
     from confusekit.evaluation.models import compile_model, inspect_model
     from confusekit.evaluation.recordings import analyze_recordings
     from confusekit.formats.loading import (
@@ -38,10 +38,10 @@ if TYPE_CHECKING:
 _MODULES = {
     "library": ("simulate", "CompiledGrammar", "analyze"),
     "limits": ("SearchLimits",),
-    "evaluation.calibration": ("calibrate",),
+    "evaluation.calibration": ("Calibration", "calibrate"),
     "distances.comparing": ("compare",),
     "distances.calls": ("distance", "distance_matrix", "nearest"),
-    "evaluation.evaluation": ("evaluate",),
+    "evaluation.evaluation": ("Evaluation", "evaluate"),
     "rewording.optimizing": ("most_distinct", "optimize"),
     "rewording.sound_alikes": ("sound_alikes",),
     "rewording.suggesting": ("suggest",),
@@ -66,7 +66,9 @@ _MODULES = {
 }
 
 __all__ = [
+    "Calibration",
     "CompiledGrammar",
+    "Evaluation",
     "Finding",
     "Grammar",
     "InputError",

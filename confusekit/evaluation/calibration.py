@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -27,11 +27,12 @@ from confusekit.measures.calibration_file import (
     CalibrationFile,
     FittedMeasure,
     calibration_text,
-    default_calibration,
+    default_fused,
     require_replaceable,
     settings_of,
 )
 from confusekit.measures.costs import Thresholds, WarpMeasure
+from confusekit.tabular import Tabular
 
 FOLDS = 5
 MAX_ENTRIES = 1000
@@ -69,8 +70,10 @@ class Fit:
     has_gain: bool
 
 
-@dataclass(frozen=True)
-class Calibration:
+@dataclass(frozen=True, repr=False)
+class Calibration(Tabular):
+    """The result of `calibrate`: how each fit fared, and the file to `save`."""
+
     log: str
     unit: str
     entries: int
@@ -83,6 +86,14 @@ class Calibration:
         """Write the file that `calibration=` and `--calibration` take."""
         require_replaceable(Path(path))
         write_whole(Path(path), calibration_text(self.file))
+
+    def to_rows(self) -> list[dict[str, object]]:
+        """A flat row for each fit."""
+        return list(map(asdict, self.fits))
+
+    def _headline(self) -> str:
+        gains = sum(fit.has_gain for fit in self.fits)
+        return f"{self.errors:,} errors, a gain in {gains} of {len(self.fits)} measures"
 
 
 def calibrate(
@@ -160,12 +171,13 @@ def _cross_validate(name: str, fitter: Fitter, table: ConfusionMatrix, default: 
 
 
 def _cost_fitter(scorer: Scorer, table: ConfusionMatrix) -> Fitter:
-    default = default_calibration().measures["fused"]
+    language = scorer.pronouncer.language
+    default = default_fused(language)
 
     def fit(chosen: Mask) -> tuple[FittedMeasure, Numbers]:
         weights = fit_weights([table.among(chosen)], scorer.pronouncer, default.weights)
         fitted = replace(default, weights=weights)
-        refitted = Scorer(scorer.pronouncer, fused.from_fit(fitted), scorer.workers)
+        refitted = Scorer(scorer.pronouncer, fused.from_fit(fitted, language), scorer.workers)
         return fitted, refitted.matrix(table.entries)
 
     return fit

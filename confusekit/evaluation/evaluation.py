@@ -23,6 +23,7 @@ from confusekit.evaluation.log_confusions import (
 )
 from confusekit.evaluation.metrics import Numbers
 from confusekit.logs.reading import LogSource, read_log
+from confusekit.tabular import Tabular
 
 BINS = 10
 MAX_INTERPRETATIONS = 100
@@ -68,8 +69,10 @@ class Substitution(NamedTuple):
     errors: int
 
 
-@dataclass(frozen=True)
-class Evaluation:
+@dataclass(frozen=True, repr=False)
+class Evaluation(Tabular):
+    """The result of `evaluate`: the error rates of a log, and the scores of the measures."""
+
     log: str
     language: str
     utterances: int
@@ -85,6 +88,18 @@ class Evaluation:
     rankings: tuple[Ranking, ...]
     pronunciation_sources: tuple[str, ...]
     notes: tuple[str, ...]
+
+    def to_rows(self) -> list[dict[str, object]]:
+        """A flat row for each measure in each ranking."""
+        names = "measure", "capture", "auc", "rank_correlation", "mean_reciprocal_rank"
+        return [
+            {"unit": ranking.unit} | {name: getattr(score, name) for name in names}
+            for ranking in self.rankings
+            for score in ranking.scores
+        ]
+
+    def _headline(self) -> str:
+        return f"{self.utterances:,} utterances, {self.sentence_error_rate:.1%} misheard"
 
 
 def evaluate(

@@ -140,7 +140,9 @@ def test_plain_lines_keep_their_first_word(write):
 )
 def test_rows_in_memory(rows):
     assert pairs(rows) == EXPECTED
-    assert evaluate(rows, measure="plain").sentence_error_rate == 0.75
+    evaluation = evaluate(rows, measure="plain")
+    assert repr(evaluation) == "<Evaluation: 4 utterances, 75.0% misheard>"
+    assert [row["measure"] for row in evaluation.to_rows()] == ["plain"]
 
 
 def test_two_lists_in_memory():
