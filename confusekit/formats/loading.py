@@ -21,7 +21,7 @@ from confusekit.grammar.context import Condition, Context
 from confusekit.grammar.model import Grammar, ReadOptions, merge
 from confusekit.grammar.ranges import shared_ranges
 from confusekit.grammar.slots import read_supplied
-from confusekit.grammar.tree import nesting_limit, nodes_under
+from confusekit.grammar.tree import Opaque, nesting_limit, nodes_under
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Paths: TypeAlias = PathLike | Iterable[PathLike]
@@ -174,10 +174,12 @@ def _finish(
     notes = list(grammar.notes)
     if supplied := options.slots(grammar.language):
         used = set(nodes_under(command.body for command in grammar.commands))
+        # Each use of a wildcard is a node of its own.
+        supplied = {n: v for n, v in supplied.items() if v and not isinstance(v[0].spoken, Opaque)}
         notes += [
             f"the supplied slot {name!r} is not used by the grammar"
             for name, values in supplied.items()
-            if values and not any(value.spoken in used for value in values)
+            if not any(value.spoken in used for value in values)
         ]
     if options.context and lists_contexts:
         known = {f"{c.key}={c.value}" for m in grammar.commands for c in chain(*m.context.cases)}

@@ -11,7 +11,7 @@ from confusekit.grammar.context import ALWAYS, Condition, Context
 from confusekit.grammar.model import Command, Grammar, InlinePronunciation, ReadOptions, merge
 from confusekit.grammar.slots import SlotLists, plain_values, read_values
 from confusekit.grammar.templates import Templates
-from confusekit.grammar.tree import Expression, Opaque
+from confusekit.grammar.tree import Expression
 from confusekit.lexicon.words import split_words
 
 KEYS = ("language", "lexicons", "pronunciations", "rules", "slots", "intents", "states")
@@ -83,8 +83,6 @@ def _templates(rules: Node, slots: Node, language: str, options: ReadOptions) ->
     def resolve(list_name: str, slot: str, position: Position) -> Expression:
         node = definitions.get(list_name)
         if node and list_name not in lists.values:
-            if isinstance(node.value, dict) and list(node.value) == ["wildcard"]:
-                return Opaque(slot, position)
             if list_name in being_read:
                 raise InputError(f"the slot {list_name!r} contains itself", position)
             being_read.add(list_name)

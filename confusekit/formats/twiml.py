@@ -9,6 +9,7 @@ from typing import Any
 from confusekit.errors import InputError, Position
 from confusekit.files.xml import XmlFile, root_name
 from confusekit.formats.language_choice import one_language
+from confusekit.formats.unknown_commands import kept_apart
 from confusekit.grammar.context import Condition, Context
 from confusekit.grammar.model import Command, Grammar, ReadOptions
 from confusekit.grammar.slots import SlotLists
@@ -38,7 +39,7 @@ def read(paths: list[Path], options: ReadOptions) -> Grammar:
     language = options.language_or(code, chosen[0][0].position(chosen[0][1]))
     lists = SlotLists(options.slots(language))
     commands = tuple(
-        replace(command, context=Context.any_of([Condition("state", state)]))
+        replace(command, context=command.context & Context.any_of([Condition("state", state)]))
         for file, gather, state in chosen
         for command in _hints(file, gather, lists)
     )
@@ -57,4 +58,4 @@ def _hints(file: XmlFile, gather: Any, lists: SlotLists) -> Iterator[Command]:
             elif split_words(part[0]):
                 parts.append(Text(part[0], place))
         if parts:
-            yield Command(" ".join(hint[1].lower().split()), spaced(parts), position)
+            yield kept_apart(Command(" ".join(hint[1].lower().split()), spaced(parts), position))

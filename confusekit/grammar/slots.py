@@ -10,6 +10,7 @@ from confusekit.grammar.ranges import number_values
 from confusekit.grammar.templates import Templates
 from confusekit.grammar.tree import Expression, Opaque, Slot, Value, any_of
 
+_ANY_WORDS = "*"
 _VALUE_KEYS = ("value", "name", "out")
 _SPOKEN_KEYS = ("say", "in", "spoken", "aliases", "synonyms")
 
@@ -26,6 +27,8 @@ class SlotLists:
 
     def resolve(self, list_name: str, slot: str, position: Position) -> Expression:
         values = self.values.get(list_name)
+        if values and values[0].value == _ANY_WORDS and isinstance(values[0].spoken, Opaque):
+            return Opaque(slot, position)
         return Slot(slot, values) if values else Opaque(slot, position, list_name)
 
 
@@ -44,13 +47,16 @@ def read_supplied(
 
 
 def read_values(node: Node, templates: Templates, language: str) -> tuple[SuppliedValue, ...]:
-    """A list of values, a mapping from value to ways to say it, or `range: [first, last, step]`."""
+    """A list of values, a mapping from value to ways to say it, a `range` or a `wildcard`."""
     if not isinstance(node.value, dict):
         return tuple(_listed_value(item, templates) for item in node.items() if item.value != "")
     if list(node.value) == ["range"]:
         return tuple(
             SuppliedValue(v.value, v.spoken, {}) for v in _range(node.value["range"], language)
         )
+    if list(node.value) == ["wildcard"] and isinstance(node.value["wildcard"].value, str):
+        any_words = SuppliedValue(_ANY_WORDS, Opaque(None, node.position), {})
+        return (any_words,) if node.value["wildcard"].is_true() else ()
     if list(node.value) == ["values"]:
         return read_values(node.value["values"], templates, language)
     return tuple(_named_value(name, ways, templates) for name, ways in node.value.items())

@@ -121,7 +121,7 @@ def test_caster_rules(write):
 def test_what_is_filled_at_run_time_is_named_and_can_be_supplied(load):
     parts = "'open <x>': Function(f), **more()", "ListRef('x', List('files'))"
     assert "u/_edit.py:6" in load(*parts).notes[0]
-    grammar = load(*parts, slots={"x": ["mail"]})
+    grammar = load(*parts, slots={"x": ["mail"], "_edit": ["quit"]})
     assert meanings(grammar, "open mail")
     assert not meanings(grammar, "open maps")
 
@@ -137,3 +137,9 @@ def test_rules_beside_a_talon_set_are_read_too(load, write):
     grammar = load("'go': Key('a')")
     assert meanings(grammar, "stop")
     assert meanings(grammar, "go")
+
+
+def test_specs_that_cannot_be_worked_out_are_a_slot_to_supply(load):
+    load("'undo': Key('a'), ask_the_user(): Key('b')")
+    assert [problem.rule for problem in confusekit.check("u").problems] == ["slot-without-values"]
+    assert not confusekit.check("u", slots={"_edit": ["undue"]}).passed

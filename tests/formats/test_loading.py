@@ -6,6 +6,7 @@ import pytest
 
 from confusekit import (
     InputError,
+    check,
     grammar_from_phrases,
     grammar_from_text,
     load_grammar,
@@ -152,3 +153,22 @@ def test_phrases_in_memory():
     assert [(c.intent, c.position.line) for c in grammar.commands] == [("# one", 1), ("(two)", 3)]
     with pytest.raises(InputError, match="<phrases>:2: expected text"):
         grammar_from_phrases(["one", None])
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.yaml", "intents:\n  play: ['play {song}']\n  next: [play next]"),
+        (
+            "a.yaml",
+            "language: en\nintents:\n  A: {data: [{sentences: ['play {song}']}]}\n"
+            "  B: {data: [{sentences: [play next]}]}",
+        ),
+        ("sentences.ini", "[Play]\nplay $song{song}\n[Next]\nplay next"),
+        ("a.talon", "play {song}: insert(song)\nplay next: key(n)"),
+    ],
+)
+def test_a_supplied_slot_can_be_a_wildcard(write, name, content):
+    grammar = load_grammar(write(name, content), slots={"song": {"wildcard": True}})
+    assert match_sentence(grammar, "play some jazz")
+    assert [problem.rule for problem in check(grammar).problems] == ["wildcard"]

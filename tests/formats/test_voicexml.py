@@ -168,3 +168,10 @@ def test_one_language_is_read(write):
 def test_faults(write, content, message):
     with pytest.raises(InputError, match=rf"a\.vxml:{message}"):
         load_grammar(write("a.vxml", field(content)))
+
+
+def test_two_grammars_that_are_not_known_are_not_one_text(write, run):
+    link = '<link next="#a"><grammar src="/exits.grxml"/></link>'
+    assert (
+        run("check", write("a.vxml", field(f'{link}<grammar src="/towns.grxml"/>'))).exit_code == 0
+    )

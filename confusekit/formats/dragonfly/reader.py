@@ -21,8 +21,10 @@ from confusekit.formats.python.values import Class, Unknown
 from confusekit.formats.registry import FolderClaim
 from confusekit.formats.scripts import intent_of, note
 from confusekit.formats.spoken_rule import references
+from confusekit.formats.unknown_commands import kept_apart
 from confusekit.grammar.context import ALWAYS, Context
 from confusekit.grammar.model import Command, Grammar, ReadOptions
+from confusekit.grammar.slots import SlotLists
 from confusekit.grammar.tree import Text, spaced
 
 _LIBRARIES = (
@@ -85,7 +87,7 @@ def read(paths: list[Path], options: ReadOptions) -> Grammar:
         f"a range stands for its first {MOST_NUMBERS} numbers" if elements.cuts_a_range else "",
     )
     return Grammar(
-        (*_named(commands), *_enabling(caster)),
+        (*_named(commands), *_enabling(caster), *_unread(entries.unread, options, language)),
         language,
         "Caster" if caster else "Dragonfly",
         meaning="the action with the values of its extras",
@@ -187,6 +189,14 @@ def _enabling(rules: list[CasterRule]) -> Iterator[Command]:
             for verb in ("enable", "disable"):
                 body = spaced([Text(verb), Text(str(name), position)])
                 yield Command(f"{verb}({found.rule.class_name})", body, position, weight=0.05)
+
+
+def _unread(places: list[Position], options: ReadOptions, language: str) -> Iterator[Command]:
+    """A slot named after its file stands for the specs that could not be worked out."""
+    lists = SlotLists(options.slots(language))
+    for name, position in {Path(place.file).stem: place for place in reversed(places)}.items():
+        body = lists.resolve(name, "command", position)
+        yield kept_apart(Command(name, body, position, weight=0.05))
 
 
 def _copied(value: Any) -> Any:

@@ -24,6 +24,7 @@ from confusekit.formats.rules.reading import (
     rule_commands,
     used_by_others,
 )
+from confusekit.formats.unknown_commands import kept_apart
 from confusekit.formats.voicexml import grammars
 from confusekit.formats.voicexml.grammars import PageGrammar
 from confusekit.formats.voicexml.scopes import Page, children, language_of, name_of, property_of
@@ -86,7 +87,7 @@ class Application:
         if not (codes or self._options.language or looks_english(c.body for c in commands)):
             notes += (f"no page has xml:lang, so {language} is assumed; see --language",)
         grammar = Grammar(
-            tuple(commands),
+            tuple(map(kept_apart, commands)),
             language,
             "VoiceXML",
             "where a choice or link leads, or the value that a field gets",
