@@ -13,7 +13,7 @@ from confusekit.automata import network as net
 from confusekit.automata.graph import DEAD
 from confusekit.automata.network import NONE, Int32s, Network
 from confusekit.distances.sounds import Ints
-from confusekit.kernels import inlined, kernel, wide
+from confusekit.kernels import bare_kernel, wide
 
 Floats32 = NDArray[np.float32]
 
@@ -23,7 +23,7 @@ SENTENCE, START, LENGTH, FIRST, SECOND, OWN_ENDING, ENDING, COST = range(8)
 COST_SCALE = 1000
 # Parses that are followed at once, and the rows of the scratch space that hold them.
 _MOST_THREADS = 64
-_PREFIX, _NEXT_PREFIX, _ONE, _TWO, _REST, _MEANINGS = 0, 1, 2, 3, 4, 6
+_PREFIX, _ONE, _TWO, _REST, _MEANINGS = 0, 2, 3, 4, 6
 # Words that run together are compared by an estimate, which must not flatter them.
 _RUN_TOGETHER = 0.5
 
@@ -43,35 +43,53 @@ class Sentences(NamedTuple):
     starts: Ints
 
 
+class _Scratch(NamedTuple):
+    """A thread is a place and two hashes of its output labels. A row's last entry counts them."""
+
+    threads: Ints
+    # For each of the two words heard: threads in lists by word, the lists' heads, and their words.
+    branches: Ints
+    heads: Ints
+    words: Ints
+    # The least that each word can cost at the present place in the sentence.
+    least: Floats32
+    rows: Int32s
+
+
 def find_rivals(
     network: Network, hashes: Ints, presence: Floats32, root: int, costs: WordCosts, said: Sentences
 ) -> Int32s:
     """`presence[a, b]` says how surely context b is active with a, and picks among the meanings."""
-    threads, room = np.zeros((7, _MOST_THREADS + 1, 4), np.int64), 1 << 18
-    done, found = 0, []
+    done, found, room, words = 0, [], 1 << 17, len(costs.gaps)
     while done < len(said.starts) - 1:
-        rows = np.empty((room, 8), np.int32)
-        stamps = np.zeros((2, len(costs.gaps)), np.int64)
-        reached, size = _find(
-            network, hashes, presence, root, costs, said, done, threads, stamps, rows
+        scratch = _Scratch(
+            np.zeros((7, _MOST_THREADS + 1, 4), np.int64),
+            np.empty((2, room, 5), np.int64),
+            np.zeros((2, words), np.int64),
+            np.empty((2, words + 1), np.int64),
+            np.empty(words, np.float32),
+            np.empty((room, 8), np.int32),
         )
+        reached, size = _find(network, hashes, presence, root, costs, said, done, scratch)
         room *= 4 if reached == done else 1
-        found.append(rows[:size])
+        found.append(scratch.rows[:size])
         done = reached
     return np.concatenate(found)
 
 
-@kernel
-def _step(
-    network: Network, hashes: Ints, threads: Ints, source: int, word: int, target: int
-) -> int:
-    """Advance one row's threads into another; its last entry holds their number.
+@bare_kernel
+def _follow(edges: Int32s, hashes: Ints, edge: int, after: int, thread: Ints, out: Ints) -> None:
+    row = edges[edge, net.EDGE_TOKEN] + 1
+    out[0], out[1] = net.arrival(edges[edge, net.TO_NODE], after)
+    out[2], out[3] = thread[2] + hashes[row, 0], thread[3] * hashes[row, 1] + hashes[row, 2]
 
-    A thread is a place, and two hashes of its output labels.
-    """
+
+@bare_kernel
+def _step(network: Network, hashes: Ints, source: Ints, word: int, target: Ints) -> int:
+    """Advance one row of threads by a word into another."""
     nodes, edges, size = network.nodes, network.edges, 0
-    for thread in range(threads[source, -1, 0]):
-        node, after = threads[source, thread, 0], threads[source, thread, 1]
+    for thread in range(source[-1, 0]):
+        node, after = source[thread, 0], source[thread, 1]
         for call in range(nodes[node, net.FIRST_CALL] - 1, nodes[node + 1, net.FIRST_CALL]):
             start, then = net.entry(nodes, network.calls, node, after, call)
             low, stop = wide(nodes[start, net.FIRST_EDGE]), wide(nodes[start + 1, net.FIRST_EDGE])
@@ -80,25 +98,55 @@ def _step(
                 middle = (low + high) >> 1
                 low, high = (middle + 1, high) if edges[middle, net.WORD] < word else (low, middle)
             while low < stop and edges[low, net.WORD] == word and size < _MOST_THREADS:
-                row = edges[low, net.EDGE_TOKEN] + 1
-                to, to_after = net.arrival(edges[low, net.TO_NODE], then)
-                threads[target, size, 0], threads[target, size, 1] = to, to_after
-                threads[target, size, 2] = threads[source, thread, 2] + hashes[row, 0]
-                threads[target, size, 3] = (
-                    threads[source, thread, 3] * hashes[row, 1] + hashes[row, 2]
-                )
+                _follow(edges, hashes, low, then, source[thread], target[size])
                 size, low = size + 1, low + 1
-    threads[target, -1, 0] = size
+    target[-1, 0] = size
     return size
 
 
-@kernel
+@bare_kernel
+def _branch(
+    network: Network, hashes: Ints, source: Ints, budget: float, scratch: _Scratch, level: int
+) -> int:
+    """Advance by every word within the budget. Returns their number, or -2 without room."""
+    nodes, edges, least = network.nodes, network.edges, scratch.least
+    branches, heads, words = scratch.branches[level], scratch.heads[level], scratch.words[level]
+    size, count = 1, 0
+    for thread in range(source[-1, 0]):
+        node, after = source[thread, 0], source[thread, 1]
+        for call in range(nodes[node, net.FIRST_CALL] - 1, nodes[node + 1, net.FIRST_CALL]):
+            start, then = net.entry(nodes, network.calls, node, after, call)
+            for edge in range(nodes[start, net.FIRST_EDGE], nodes[start + 1, net.FIRST_EDGE]):
+                word = edges[edge, net.WORD]
+                if least[word] <= budget:
+                    if size == len(branches):
+                        return -2
+                    _follow(edges, hashes, edge, then, source[thread], branches[size])
+                    words[count], count = word, count + (not heads[word])
+                    branches[size, 4], heads[word], size = heads[word], size, size + 1
+    return count
+
+
+@bare_kernel
+def _take(scratch: _Scratch, level: int, index: int) -> int:
+    """Move the threads of one of a level's words into that level's row, and return the word."""
+    word, target, size = scratch.words[level, index], scratch.threads[_ONE + level], 0
+    branch, scratch.heads[level, word] = scratch.heads[level, word], 0
+    while branch and size < _MOST_THREADS:
+        for column in range(4):
+            target[size, column] = scratch.branches[level, branch, column]
+        branch, size = scratch.branches[level, branch, 4], size + 1
+    target[-1, 0] = size
+    return int(word)
+
+
+@bare_kernel
 def _endings(
     network: Network,
     hashes: Ints,
     presence: Floats32,
     threads: Ints,
-    source: int,
+    row: int,
     rest: Ints,
     records: bool,
 ) -> tuple[int, int]:
@@ -107,38 +155,39 @@ def _endings(
     With `records`, this is the one said, and its meanings are noted.
     """
     for index in range(len(rest)):
-        if not _step(network, hashes, threads, source, rest[index], _REST + index % 2):
+        if not _step(network, hashes, threads[row], rest[index], threads[_REST + index % 2]):
             return NONE, NONE
-        source = _REST + index % 2
-    nodes, endings, own = network.nodes, network.endings, threads[_MEANINGS]
+        row = _REST + index % 2
+    nodes, endings, ended, own = network.nodes, network.endings, threads[row], threads[_MEANINGS]
     best, found = 0.0, (wide(NONE), wide(NONE))
-    for thread in range(threads[source, -1, 0]):
-        node = threads[source, thread, 0]
+    for thread in range(ended[-1, 0]):
+        node = ended[thread, 0]
         for ending in range(nodes[node, net.FIRST_ENDING], nodes[node + 1, net.FIRST_ENDING]):
             token, context = wide(endings[ending, 0]), endings[ending, 1]
-            meaning = threads[source, thread, 3] * hashes[token + 1, 1] + hashes[token + 1, 2]
-            meaning += threads[source, thread, 2] + hashes[token + 1, 0]
-            for other in range(own[-1, 0]):
+            meaning = ended[thread, 3] * hashes[token + 1, 1] + hashes[token + 1, 2]
+            meaning += ended[thread, 2] + hashes[token + 1, 0]
+            count = own[-1, 0]
+            for other in range(count):
                 chance = presence[own[other, 1], context]
                 if own[other, 0] != meaning:
                     if chance > best:
                         best, found = chance, (own[other, 2], token)
                 elif chance and not records:
                     return NONE, NONE
-            if records and own[-1, 0] < _MOST_THREADS:
-                own[own[-1, 0], 0], own[own[-1, 0], 1], own[own[-1, 0], 2] = meaning, context, token
+            if records and count < _MOST_THREADS:
+                own[count, 0], own[count, 1], own[count, 2] = meaning, context, token
                 own[-1, 0] += 1
     return found
 
 
-@inlined
+@bare_kernel
 def _one_for_two(one: float, a: float, b: float, with_a: float, with_b: float) -> float:
     """From three words' gaps, and the single word's distance from each of the two."""
     run_together = max(with_a + with_b - one, abs(a + b - one)) + _RUN_TOGETHER
     return min(with_a + b, a + with_b, run_together)
 
 
-@kernel
+@bare_kernel
 def _cost(costs: WordCosts, x: int, xx: int, y: int, yy: int) -> float:
     """Of hearing y and yy for x and xx. A side with fewer words ends in `NONE`."""
     gaps, table, rows = costs.gaps, costs.replacing, costs.rows
@@ -157,23 +206,7 @@ def _cost(costs: WordCosts, x: int, xx: int, y: int, yy: int) -> float:
     return float(near + table[rows[xx], yy])
 
 
-@kernel
-def _next_words(
-    network: Network, threads: Ints, source: int, stamps: Ints, stamp: int, out: Ints
-) -> int:
-    nodes, edges, size = network.nodes, network.edges, 0
-    for thread in range(threads[source, -1, 0]):
-        node = threads[source, thread, 0]
-        for call in range(nodes[node, net.FIRST_CALL] - 1, nodes[node + 1, net.FIRST_CALL]):
-            start = net.entry(nodes, network.calls, node, DEAD, call)[0]
-            for edge in range(nodes[start, net.FIRST_EDGE], nodes[start + 1, net.FIRST_EDGE]):
-                word = edges[edge, net.WORD]
-                if stamps[word] != stamp:
-                    stamps[word], out[size], size = stamp, word, size + 1
-    return size
-
-
-@kernel
+@bare_kernel
 def _find(
     network: Network,
     hashes: Ints,
@@ -182,81 +215,60 @@ def _find(
     costs: WordCosts,
     said: Sentences,
     done: int,
-    threads: Ints,
-    stamps: Ints,
-    rows: Int32s,
+    scratch: _Scratch,
 ) -> tuple[int, int]:
     """Returns how many sentences are done, and their rows, when either runs out."""
-    following = np.full((2, len(costs.gaps) + 1), NONE, np.int64)
-    firsts, seconds = following[0], following[1]
-    size, stamp, one_bound, two_bound = 0, wide(0), costs.bounds[0], costs.bounds[1]
+    threads, least, rows, size = scratch.threads, scratch.least, scratch.rows, 0
+    first_level, second_level = wide(0), wide(1)
     for sentence in range(done, len(said.starts) - 1):
         words, before = said.words[said.starts[sentence] : said.starts[sentence + 1]], size
-        prefix, one, two = wide(_PREFIX), wide(_ONE), wide(_TWO)
-        for column in range(4):
-            threads[prefix, 0, column] = root * (column == 0)
-        threads[prefix, -1, 0], threads[_MEANINGS, -1, 0] = 1, 0
+        threads[_PREFIX, 0, 0], threads[_PREFIX, 0, 1] = root, DEAD
+        threads[_PREFIX, 0, 2] = threads[_PREFIX, 0, 3] = threads[_MEANINGS, -1, 0] = 0
+        threads[_PREFIX, -1, 0] = 1
         for start in range(len(words) + 1):
-            x = words[start] if start < len(words) else NONE
-            xx = words[start + 1] if start + 1 < len(words) else NONE
-            stamp += 1
-            # Each list of words is taken with `NONE` before it.
-            for first in range(-1, _next_words(network, threads, prefix, stamps[0], stamp, firsts)):
-                y, count, is_stepped = firsts[first], 0, False
-                if y != NONE:
-                    near = (
-                        costs.gaps[y]
-                        if x == NONE
-                        else min(costs.gaps[y], _cost(costs, x, wide(NONE), y, wide(NONE)))
-                    )
-                    if y == x:
-                        continue
-                    if near < two_bound - 0.3:
-                        is_stepped, stamp = (
-                            _step(network, hashes, threads, prefix, y, one) > 0,
-                            stamp + 1,
-                        )
-                        count = _next_words(network, threads, one, stamps[1], stamp, seconds)
-                for second in range(-1, count):
-                    yy, state = seconds[second], prefix if y == NONE else NONE
-                    for length in range(min(3, len(words) - start + 1)):
-                        a, b = x if length else NONE, xx if length == 2 else NONE
+            prefix, left = _PREFIX + start % 2, len(words) - start
+            x, xx = words[start] if left else NONE, words[start + 1] if left > 1 else NONE
+            # The last row of the table is out of reach.
+            near = costs.replacing[costs.rows[x] if left else -1]
+            nearer = costs.replacing[costs.rows[xx] if left > 1 else -1]
+            for word in range(len(least)):
+                least[word] = min(costs.gaps[word], near[word], nearer[word])
+            firsts = _branch(
+                network, hashes, threads[prefix], costs.bounds[0], scratch, first_level
+            )
+            for first in range(-1, firsts):
+                y, seconds = NONE if first < 0 else _take(scratch, first_level, first), 0
+                if y == x != NONE:
+                    continue
+                budget = costs.bounds[1] - min(costs.gaps[y], near[y])
+                if y != NONE and budget > 0:
+                    seconds = _branch(network, hashes, threads[_ONE], budget, scratch, second_level)
+                for second in range(-1, seconds):
+                    yy = NONE if second < 0 else _take(scratch, second_level, second)
+                    row = prefix if y == NONE else _ONE if yy == NONE else _TWO
+                    for length in range(min(2, left) + 1):
                         is_own = y == NONE and not length
-                        if (is_own and start) or (
-                            length and words[start + length - 1] == (y if yy == NONE else yy)
+                        if (
+                            start
+                            if is_own
+                            else length and words[start + length - 1] == (y if yy == NONE else yy)
                         ):
                             continue
+                        a, b = x if length else NONE, xx if length == 2 else NONE
                         cost = 0.0 if is_own else _cost(costs, a, b, y, yy)
-                        if not cost <= (one_bound if yy == NONE else two_bound):
+                        if not cost <= costs.bounds[int(yy != NONE)]:
                             continue
-                        if state == NONE:
-                            is_stepped = (
-                                is_stepped or _step(network, hashes, threads, prefix, y, one) > 0
-                            )
-                            state = one if yy == NONE else two
-                            if yy != NONE:
-                                _step(network, hashes, threads, one, yy, two)
                         rest = words[start + length :]
-                        own, ending = _endings(
-                            network, hashes, presence, threads, state, rest, is_own
-                        )
-                        if ending != NONE:
+                        ends = _endings(network, hashes, presence, threads, row, rest, is_own)
+                        if ends[1] != NONE:
                             if size == len(rows):
                                 return sentence, before
-                            row = (
-                                sentence,
-                                start,
-                                length,
-                                y,
-                                yy,
-                                own,
-                                ending,
-                                wide(cost * COST_SCALE + 0.5),
-                            )
-                            for column in range(8):
-                                rows[size, column] = row[column]
-                            size += 1
-            if x != NONE:
-                _step(network, hashes, threads, prefix, x, _NEXT_PREFIX - prefix)
-                prefix = _NEXT_PREFIX - prefix
+                            found = sentence, start, length, y, yy, *ends
+                            for column in range(COST):
+                                rows[size, column] = found[column]
+                            rows[size, COST], size = cost * COST_SCALE + 0.5, size + 1
+                firsts = min(firsts, seconds) if seconds < 0 else firsts
+            if firsts < 0:
+                return sentence, before
+            _step(network, hashes, threads[prefix], x, threads[_PREFIX + 1 - start % 2])
     return len(said.starts) - 1, size

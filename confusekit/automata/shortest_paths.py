@@ -19,7 +19,7 @@ from confusekit.automata.composition import END, HASH_FACTOR, START, Product, is
 from confusekit.automata.network import Int32s
 from confusekit.automata.output_hashes import INVERSE, MEANING, element, times
 from confusekit.distances.sounds import Ints
-from confusekit.kernels import inlined, kernel, wide
+from confusekit.kernels import bare_kernel, wide
 
 # A path's rank is its cost, and then the weight of its words.
 COST_SHIFT = 32
@@ -70,10 +70,11 @@ def shortest_paths(
     while True:
         # Untouched pages of these arrays cost no memory.
         table, complete = np.zeros((room, _COLUMNS), np.int64), np.zeros(room, np.int64)
+        firsts = np.zeros(len(pairs), np.int32)
         slots = np.zeros(2 << room.bit_length(), np.int32)
         arrivals = np.zeros(2 << room.bit_length(), np.int64)
         size = _extend(
-            product, rows, ahead, order, bound, merging, table, complete, slots, arrivals
+            product, rows, ahead, order, bound, merging, table, complete, firsts, slots, arrivals
         )
         if size >= 0:
             return Paths(table, complete[:size])
@@ -82,7 +83,7 @@ def shortest_paths(
         room = min(room * 4, most)
 
 
-@kernel
+@bare_kernel
 def _prepare(product: Product, rows: Ints, first: int, intents: Ints, ahead: _Ahead) -> None:
     links, runs = product.links, product.runs
     for run in range(first, len(runs)):
@@ -103,18 +104,18 @@ def _prepare(product: Product, rows: Ints, first: int, intents: Ints, ahead: _Ah
         )
 
 
-@inlined
+@bare_kernel
 def _spellings(links: Int32s, runs: Ints, link: int) -> tuple[int, int]:
     return runs[links[link, co.LEFT_RUN], co.SPELLING], runs[links[link, co.RIGHT_RUN], co.SPELLING]
 
 
-@inlined
+@bare_kernel
 def _mixed(value: int) -> int:
     value *= HASH_FACTOR
     return (value ^ value >> 29) * HASH_FACTOR
 
 
-@kernel
+@bare_kernel
 def _arrival_slot(
     arrivals: Ints, pairs: Int32s, pair: int, table: Ints, path: int, words: int
 ) -> tuple[int, int]:
@@ -130,7 +131,7 @@ def _arrival_slot(
     return slot, note
 
 
-@kernel
+@bare_kernel
 def _is_redundant(product: Product, table: Ints, path: int, arrivals: Ints) -> bool:
     """Whether the path's pair was also reached without one of its differing links."""
     pairs, links, runs, _ = product
@@ -150,7 +151,7 @@ def _is_redundant(product: Product, table: Ints, path: int, arrivals: Ints) -> b
     return False
 
 
-@kernel
+@bare_kernel
 def _extend(
     product: Product,
     rows: Ints,
@@ -160,13 +161,13 @@ def _extend(
     merging: Merging,
     table: Ints,
     complete: Ints,
+    firsts: Int32s,
     slots: Int32s,
     arrivals: Ints,
 ) -> int:
     """The number of complete paths, or -1 without room. The first free row is the draft."""
     pairs, links, runs, _ = product
     least_cause, by_parting = merging
-    firsts = np.zeros(len(pairs), np.int32)
     firsts[START], table[1, _DIFFERENCE + 1] = 1, 1
     new, size, noted = wide(2), 0, 0
     for pair in order:

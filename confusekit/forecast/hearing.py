@@ -18,7 +18,7 @@ from confusekit.lexicon.words import Words, is_opaque
 Doubles = NDArray[np.float64]
 
 # Farther rivals are too rare to sum. Pairs of words are many, and so are followed less far.
-_BOUNDS = 5.0, 3.6
+_BOUNDS = 4.5, 3.2
 _SENTENCES_A_JOB = 400
 
 

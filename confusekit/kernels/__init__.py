@@ -31,6 +31,13 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
+def bare_kernel(function: Function) -> Function:
+    """A kernel that makes no arrays, and so need not count references to those it is passed."""
+    compiled = Kernel(function, _nrt=False)
+    compiled._cache = KernelCache(compiled, thread_count(None))
+    return cast(Function, compiled)
+
+
 def inlined(function: Function) -> Function:
     """A part of a kernel's inner loop, where a call would cost more than the work."""
     return cast(Function, numba.njit(function, error_model="numpy", inline="always"))

@@ -19,8 +19,11 @@ _OPTIONS = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 class Kernel(CPUDispatcher):  # type: ignore[misc]
     """What Python calls. Other kernels call its `_Part`."""
 
-    def __init__(self, function: Callable[..., object]) -> None:
-        whole, part = _OPTIONS | {"nogil": True}, _OPTIONS | {"no_cpython_wrapper": True}
+    def __init__(self, function: Callable[..., object], **options: bool) -> None:
+        whole, part = (
+            _OPTIONS | options | {"nogil": True},
+            _OPTIONS | options | {"no_cpython_wrapper": True},
+        )
         super().__init__(function, targetoptions=whole, pipeline_class=_WholeCompiler)
         self._part = _Part(function, targetoptions=part, pipeline_class=_PartCompiler)
 

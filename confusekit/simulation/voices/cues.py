@@ -45,7 +45,9 @@ class Prompter:
         if language != "cmn":
             return Cue(" ".join(as_spoken((plain,), language)), () if is_right else phones)
         # A Mandarin voice reads no pinyin, and may take the wrong reading of a character.
-        is_right &= _letters(text, language) == _letters(respelled(text, language), "cmn-latn-pinyin")
+        is_right &= _letters(text, language) == _letters(
+            respelled(text, language), "cmn-latn-pinyin"
+        )
         return Cue(text, () if is_right else phones)
 
 
