@@ -9,7 +9,12 @@ from confusekit.cli import options
 @click.command("analyze")
 @click.argument("paths", nargs=-1, required=True, type=options.PATH)
 @click.option(
-    "--top", type=click.IntRange(1), help="Entries in each list. Default: 20, or 300 in HTML."
+    "--top",
+    type=click.IntRange(1),
+    help="Entries in each list. Default: 20, the first 5 in full; in HTML, 300.",
+)
+@click.option(
+    "--verbose", "-v", is_flag=True, help="Add phones, distances, far pairs, coherence and sources."
 )
 @click.option(
     "--sort",
@@ -45,6 +50,7 @@ from confusekit.cli import options
 def command(
     paths: tuple[Path, ...],
     top: int | None,
+    verbose: bool,
     output_format: str,
     output: Path | None,
     **settings: Any,
@@ -55,14 +61,14 @@ def command(
     from confusekit.report.analysis import render_report
     from confusekit.report.as_json import render_json
 
-    top = top or (300 if output_format == "html" else DEFAULT_TOP)
+    entries = top or (300 if output_format == "html" else DEFAULT_TOP)
     with options.progress_bar() as progress:
-        report = analyze(paths, top=top, progress=progress, **settings)
+        report = analyze(paths, top=entries, progress=progress, **settings)
     if output_format == "html":
         from confusekit.report.html import render_html
 
         options.emit(render_html(report), output)
+    elif output_format == "json":
+        options.emit(render_json(report), output)
     else:
-        options.emit(
-            render_json(report) if output_format == "json" else render_report(report), output
-        )
+        options.emit(render_report(report, verbose, full=top), output)

@@ -20,6 +20,7 @@ from confusekit.files.outputs import is_expendable
 @click.option("--rule", multiple=True, metavar="NAME=LEVEL", help="error, warning or off.")
 @click.option("--config", type=options.PATH, help="Default: confusekit.toml or pyproject.toml.")
 @click.option("--only", multiple=True, metavar="NAME", help="This grammar of the settings.")
+@click.option("--all", "show_all", is_flag=True, help="Show every problem, not only the worst 20.")
 @options.pronunciation_options
 @options.grammar_options
 @options.measure_options
@@ -28,6 +29,7 @@ def command(
     paths: tuple[Path, ...],
     rule: tuple[str, ...],
     since: str | None,
+    show_all: bool,
     output_format: str,
     output: Path | None,
     **settings: Any,
@@ -52,7 +54,8 @@ def command(
     if output_format in renderers:
         options.emit(renderers[output_format](result), output)
     else:
-        options.emit(render_check(result, styled=not output and sys.stdout.isatty()), output)
+        styled = not output and sys.stdout.isatty()
+        options.emit(render_check(result, styled, whole=show_all), output)
     sys.exit(0 if result.passed else 1)
 
 

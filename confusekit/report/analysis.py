@@ -1,109 +1,118 @@
-"""An analysis on a terminal."""
+"""An analysis on a terminal: the verdict, then what to do. The method is one step further in."""
+
+from collections.abc import Iterator, Sequence
 
 from rich.console import Group, RenderableType
+from rich.table import Column, Table
 from rich.text import Text
 
-from confusekit.report.findings import finding_lines, some_of
-from confusekit.report.terminal import literal
-from confusekit.results import GrammarSummary, Report
+from confusekit.confusions.concern import counts
+from confusekit.figures import counted, how_often
+from confusekit.report import verdict
+from confusekit.report.finding_words import is_settled, some_of
+from confusekit.report.findings import in_brief, in_full
+from confusekit.report.observations import log_lines
+from confusekit.report.places import grammar_name
+from confusekit.report.terminal import labelled, literal
+from confusekit.results import Finding, Report
 
 _SHOWN = 5
+_AT_RISK = 3
 
 
-def render_report(report: Report) -> RenderableType:
-    grammar = report.grammar
-    counts = (grammar.intents, "intent"), (grammar.sentences, "sentence"), (grammar.words, "word")
-    files = grammar.files[0] if len(grammar.files) == 1 else counted(len(grammar.files), "file")
-    sizes = ", ".join(counted(*count) for count in counts if count != (1, "intent"))
-    lines = [literal(f"{files}: {sizes} ({report.language})", "bold"), Text()]
-    for number, finding in enumerate(report.findings, 1):
-        lines += [*finding_lines(number, finding, not _mostly_guessed(grammar)), Text()]
-    if not report.findings:
-        lines += [Text("No two competing sentences with different meanings were found."), Text()]
-    for label, text in _details(report):
-        if text:
-            lines.append(Text.assemble((f"{label}: ", "bold"), literal(text)))
-    return Group(*lines)
+def render_report(report: Report, verbose: bool = False, full: int | None = None) -> RenderableType:
+    """The first `full` findings in full and the others in a line each, unless `verbose`."""
+    grammar, concerns = report.grammar, verdict.concerns(report)
+    title = f"{grammar_name(grammar)}: {', '.join(verdict.sizes(grammar))} ({report.language})"
+    numbered = list(enumerate(concerns, 1))
+    whole = len(numbered) if verbose else full or _SHOWN
+    blocks: list[Sequence[RenderableType]] = [
+        [literal(title)],
+        list(_verdict(report, verbose)),
+        *([in_full(*entry, report, verbose)] for entry in numbered[:whole]),
+        [_table(numbered[whole:], report)] if numbered[whole:] else [],
+    ]
+    if verbose:
+        if others := [finding for finding in report.findings if not counts(finding)]:
+            blocks.append([Text("Not counted, since they are far apart or harmless:", "bold")])
+            numbered = list(enumerate(others, len(concerns) + 1))
+            blocks += ([in_full(*entry, report, verbose)] for entry in numbered)
+        rows = [*_coherence(report), *verdict.method(report)]
+        blocks.append([labelled((label, literal(text)) for label, text in rows if text)])
+    blocks.append(list(_closing(report, verbose)))
+    return Group(*[line for block in blocks if block for line in (Text(), *block)][1:])
 
 
-def counted(number: int, noun: str) -> str:
-    digits = str(number) if number < 10**300 else ""
-    shown = f"{number:,}" if number < 10**15 else f"{number:.1e}" if digits else "over 1e+300"
-    return f"{shown} {noun}{'' if number == 1 else 's'}"
+def _verdict(report: Report, verbose: bool) -> Iterator[RenderableType]:
+    yield literal(verdict.verdict(report), "bold")
+    if report.log:
+        yield from map(literal, log_lines(report.log))
+    if not verdict.concerns(report):
+        if report.findings:
+            yield literal(verdict.overall(report))
+    elif commands := report.forecast.commands[: None if verbose else _AT_RISK]:
+        lines = []
+        for command in commands:
+            name = verdict.intent_label(command)
+            label = f'{name}, as in "{command.example}"' if name else f'"{command.example}"'
+            lines.append(literal(f"{label}: misheard {how_often(command.rate)}"))
+        yield labelled([("Most at risk:", Group(*lines))], "", gap=1)
+    yield from (literal(caveat, "yellow") for caveat in verdict.caveats(report))
 
 
-def completeness(report: Report) -> str:
-    bounds = report.bounds
-    if not report.exact:
-        parts = ["not exact: candidates from the default measure were ranked again"]
-    elif bounds.distance is None:
-        parts = ["exact"]
-    else:
-        parts = [f"exact up to distance {bounds.distance:.2f}"]
-    parts += ["the work budget ran out there"] if bounds.budget_exhausted else []
-    parts += [f"open repeats followed {bounds.repeats} times"] if bounds.repeats else []
-    parts += [f"recursion followed {bounds.recursion} deep"] if bounds.recursion else []
-    return "; ".join(parts)
-
-
-def opacity(grammar: GrammarSummary) -> str:
-    if not grammar.opaque_slots:
-        return ""
-    missing, wildcards = (
-        [s.name for s in grammar.opaque_slots if s.wildcard == kind] for kind in (False, True)
+def _table(numbered: list[tuple[int, Finding]], report: Report) -> Table:
+    table = Table(
+        Column(justify="right", no_wrap=True),
+        Column("said / heard ", overflow="fold"),
+        Column("how often ", no_wrap=True),
+        Column("in 1,000 ", no_wrap=True),
+        *([Column("in the log ", no_wrap=True)] if report.log else []),
+        Column("where", overflow="fold"),
+        box=None,
+        padding=(0, 1, 0, 0),
+        header_style="dim",
     )
-    share = grammar.opaque_sentences / grammar.sentences
-    parts = [f"{share:.1%} of the sentences hold a wildcard or a slot without values"]
-    parts += (
-        [f"no values for {some_of(missing, _SHOWN)} (supply them with --slots)"] if missing else []
-    )
-    parts += [f"free text in {some_of(wildcards, _SHOWN)}"] if wildcards else []
-    return "; ".join(parts)
+    for number, finding in numbered:
+        table.add_row(f"{number:>2}.", *in_brief(finding, report))
+    return table
 
 
-def _mostly_guessed(grammar: GrammarSummary) -> bool:
-    """In a language without a dictionary, a guess is nothing to point at."""
-    return len(grammar.guessed_words) > max(2 * _SHOWN, grammar.words / 2)
+def _closing(report: Report, verbose: bool) -> Iterator[RenderableType]:
+    if notes := verdict.notes(report):
+        yield labelled((("note:", literal(note)) for note in notes), "dim", gap=1)
+    if settled := not verbose and sum(map(is_settled, report.findings)):
+        yield Text(f"Left out: {counted(settled, 'overlap')} that the engine settles itself.")
+    if any(remedy.edits for f in verdict.concerns(report) for remedy in f.remedies):
+        yield Text("`confusekit fix` shows the edits to your files.")
+    if not verbose:
+        yield Text(
+            "--verbose adds phones, distances and sources; --format html makes a page.", "dim"
+        )
 
 
-def _details(report: Report) -> list[tuple[str, str]]:
+def _coherence(report: Report) -> list[tuple[str, str]]:
     coherence, grammar = report.coherence, report.grammar
     words = (f"{p.a.text} / {p.b.text} {p.distance:.2f}" for p in report.word_pairs[:_SHOWN])
     loosest = (f"{inner.interpretation} {inner.mean:.2f}" for inner in report.least_coherent[:2])
     guessed = some_of([guess.word for guess in grammar.guessed_words], 2 * _SHOWN)
-    if _mostly_guessed(grammar):
+    if verdict.mostly_guessed(grammar):
         guessed = f"{len(grammar.guessed_words):,} of {counted(grammar.words, 'word')}"
-    basis = f" (a sample of {coherence.sentences})" if coherence.sampled else ""
+    basis = f", in a sample of {coherence.sentences} sentences" if coherence.sampled else ""
 
     def figures(kind: str, mean: float | None, label: str, extreme: float | None) -> str:
-        return (
-            f"{kind} none"
-            if mean is None or extreme is None
-            else f"{kind} mean {mean:.2f}, {label} {extreme:.2f}"
-        )
+        if mean is None or extreme is None:
+            return f"{kind} none"
+        return f"{kind} mean {mean:.2f}, {label} {extreme:.2f}"
 
     outer = ("sentences", coherence.outer_grammar), ("words", coherence.outer_vocabulary)
     inner = ("sentences", coherence.inner_grammar), ("words", coherence.inner_vocabulary)
+    between = "; ".join(figures(kind, c.mean, "min", c.min) for kind, c in outer)
+    within = "; ".join(figures(kind, c.mean, "max", c.max) for kind, c in inner)
     return [
         ("Closest words", ", ".join(words)),
         ("Clusters", "; ".join(" ".join(cluster) for cluster in report.clusters[:_SHOWN])),
-        (
-            f"Outer coherence{basis}",
-            "; ".join(figures(kind, c.mean, "min", c.min) for kind, c in outer),
-        ),
-        (
-            f"Inner coherence{basis}",
-            "; ".join(figures(kind, c.mean, "max", c.max) for kind, c in inner),
-        ),
+        ("Outer coherence", f"{between} (distances between meanings{basis}; higher is better)"),
+        ("Inner coherence", f"{within} (distances within a meaning{basis}; lower is better)"),
         ("Least coherent", ", ".join(loosest)),
-        ("Search", completeness(report)),
-        ("Meaning", grammar.meaning),
-        ("Opaque", opacity(grammar)),
         ("Guessed", guessed and f"{guessed} (see `confusekit pronounce`)"),
-        *(("Note", note) for note in grammar.notes),
-        (
-            "Measure",
-            f"{report.measure} ({report.measure_description}), confusekit {report.version}",
-        ),
-        ("Pronunciations", ", ".join(report.pronunciation_sources)),
     ]

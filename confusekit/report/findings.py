@@ -1,24 +1,23 @@
 """One finding, and one alignment, on a terminal."""
 
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Iterator, Sequence
+from textwrap import shorten
 
 from rich.cells import cell_len
+from rich.console import Group, RenderableType
 from rich.text import Text
 
 from confusekit.distances.edits import AlignedPhones
-from confusekit.listing import listed
-from confusekit.report.terminal import literal, printable
-from confusekit.results import Finding, Sentence
+from confusekit.figures import one_in, per_1000
+from confusekit.report import finding_words as words
+from confusekit.report.observations import STATUS_STYLES, observation_text, row_text, status_text
+from confusekit.report.places import instructions, place
+from confusekit.report.terminal import labelled, literal, printable
+from confusekit.report.verdict import mostly_guessed
+from confusekit.results import Finding, GrammarSummary, Report, Sentence
 
 RISK_STYLES = {"high": "bold red", "medium": "yellow", "low": "dim"}
-_LIST_WIDTH = 100
-_KIND_NOTES = {
-    "same-text": "one text with two meanings",
-    "homophones": "homophones",
-    "wildcard": "a wildcard takes these words",
-    "chain": "sounds like two commands in a row",
-}
+_BRIEF_WIDTH = 100
 
 
 def aligned_phones(alignment: Sequence[AlignedPhones]) -> tuple[Text, Text]:
@@ -36,45 +35,75 @@ def aligned_phones(alignment: Sequence[AlignedPhones]) -> tuple[Text, Text]:
     return rows
 
 
-def headline(finding: Finding) -> str:
-    a, b = (f'"{span}"' if span else "nothing" for span in finding.spans)
-    if a == b and finding.kind == "chain":
-        return f"{a}: also two commands in a row"
-    words = a if a == b else f"{a} / {b}"
-    return f"{words}: {_KIND_NOTES[finding.kind]}" if finding.kind in _KIND_NOTES else words
+def in_full(number: int, finding: Finding, report: Report, verbose: bool) -> RenderableType:
+    title = Text.assemble(literal(words.headline(finding), "bold"), f": {words.cost(finding)}")
+    example = Text()
+    for part in words.forecast(finding, report.language):
+        example += Text(part) if isinstance(part, str) else _quoted(part)
+    facts = labelled(_facts(finding, report.grammar, verbose), "dim", least_width=5)
+    return labelled([(f"{number:>2}.", Group(title, example, facts))], gap=1)
 
 
-def some_of(names: Sequence[str], shown: int = 4) -> str:
-    """As many as fit on a line, and the number of the rest."""
-    widths = accumulate(len(name) + 2 for name in names[:shown])
-    return listed(names, max(1, sum(width <= _LIST_WIDTH for width in widths)))
+def in_brief(finding: Finding, report: Report) -> tuple[Text, ...]:
+    """The words, the rate, the errors, and a place that the user can edit if there is one."""
+    grammar, seen = report.grammar, finding.observed
+    side = min(finding.a, finding.b, key=lambda side: side.file in grammar.built_in_files)
+    family = f" +{len(finding.family)}" if finding.family else ""
+    return (
+        literal(words.headline(finding) + family),
+        Text(one_in(finding.rate)),
+        Text(per_1000(finding.errors_per_1000)),
+        *([Text(status_text(seen) if seen else "")] if report.log else []),
+        literal(place(side.position, grammar), "cyan"),
+    )
 
 
-def finding_lines(number: int, finding: Finding, mark_guesses: bool) -> list[Text]:
-    risk = Text(f"{finding.risk} {finding.distance:.2f}", RISK_STYLES[finding.risk])
-    lines = [Text.assemble(f"{number:>2}. ", risk, "  ", literal(headline(finding), "bold"))]
-    sides = finding.a, finding.b
+def _quoted(stretches: words.Stretches) -> Text:
+    pieces = (literal(text, "bold red" if differs else "") for text, differs in stretches)
+    return Text.assemble('"', *pieces, '"')
+
+
+def _facts(finding: Finding, grammar: GrammarSummary, verbose: bool) -> Iterator[tuple[str, Text]]:
+    def cut(text: str) -> str:
+        is_whole = verbose or len(text) <= _BRIEF_WIDTH
+        return text if is_whole else shorten(text, _BRIEF_WIDTH, placeholder=" …")
+
+    def where(side: Sentence) -> Text:
+        meaning = "" if str(side.meaning) == side.text else f"  {cut(str(side.meaning))}"
+        return literal(place(side.position, grammar), "cyan") + literal(meaning)
+
+    yield from zip(words.side_labels(finding), map(where, (finding.a, finding.b)), strict=True)
+    if finding.context:
+        yield "when", literal(cut(finding.context))
+    if seen := finding.observed:
+        status = Text(status_text(seen), STATUS_STYLES[seen.status])
+        yield (
+            "log",
+            status + literal(f": {observation_text(seen)}" if seen.status != "not tried" else ""),
+        )
+        yield from (("", literal(row_text(row))) for row in seen.examples[: None if verbose else 1])
+    if finding.family:
+        pairs = [words.word_pair(*spans) for spans in finding.family]
+        yield "also", literal(words.some_of(pairs, 8 if verbose else 3))
+    if finding.guessed and not mostly_guessed(grammar):
+        guessed = words.some_of([f'"{word}"' for word in finding.guessed])
+        yield "note", literal(f"the pronunciation of {guessed} is a guess")
+    for remedy in finding.remedies[: None if verbose else 1]:
+        remarks = remedy.position and place(remedy.position, grammar), words.gain(remedy)
+        aside = "; ".join(filter(None, remarks))
+        yield "fix", literal(remedy.text, "green") + literal(aside and f" ({aside})")
+    yield from (("edit", literal(how)) for how in instructions(finding, grammar))
+    if verbose:
+        yield from _details(finding)
+
+
+def _details(finding: Finding) -> Iterator[tuple[str, Text]]:
+    if others := words.other_intents(finding):
+        yield "intents", literal(f"also affects {words.some_of(others, 8)}")
+    yield (
+        "risk",
+        Text(f"{finding.risk}, distance {finding.distance:.2f}", RISK_STYLES[finding.risk]),
+    )
     if finding.alignment:
-        for phones, side in zip(aligned_phones(finding.alignment), sides, strict=True):
-            lines.append(Text.assemble("    ", phones, " ", literal(side.text)))
-    elif finding.a.text.lower() != finding.spans[0]:
-        lines.append(literal(f"    {finding.a.text}"))
-    lines += [
-        Text.assemble("    ", _place(side), "  ", literal(str(side.meaning))) for side in sides
-    ]
-    others = [name for name in finding.intents if name not in (finding.a.intent, finding.b.intent)]
-    notes = {
-        "likewise": [
-            a if a == b else f"{a or 'nothing'} / {b or 'nothing'}" for a, b in finding.family
-        ],
-        "also affects": others,
-        "guessed pronunciation": finding.guessed if mark_guesses else (),
-    }
-    lines += [
-        literal(f"    {label}: {some_of(names)}", "dim") for label, names in notes.items() if names
-    ]
-    return lines
-
-
-def _place(side: Sentence) -> Text:
-    return literal(str(side.position), "cyan")
+        rows = zip(("phones", ""), aligned_phones(finding.alignment), finding.spans, strict=True)
+        yield from ((label, phones + literal(f" {span}")) for label, phones, span in rows)

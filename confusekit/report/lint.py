@@ -1,18 +1,22 @@
 """The lint's result as text: one problem a line, as compilers print them."""
 
+from collections import Counter
+from collections.abc import Iterable
+
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from confusekit.lint.results import CheckResult
-from confusekit.report.analysis import counted
+from confusekit.figures import counted
+from confusekit.lint.results import CheckResult, Problem
 from confusekit.report.terminal import literal
 
+_SHOWN = 20
 _STYLES = {"error": "bold red", "warning": "yellow"}
 
 
-def problem_lines(result: CheckResult) -> list[Text]:
+def _problem_lines(result: CheckResult, problems: Iterable[Problem]) -> list[Text]:
     lines = []
-    for problem in result.problems:
+    for problem in problems:
         file, line, column = problem.position
         label = f" [{problem.grammar}]" if len(result.grammars) > 1 else ""
         lines.append(
@@ -23,6 +27,13 @@ def problem_lines(result: CheckResult) -> list[Text]:
             )
         )
     return lines
+
+
+def _rest_lines(problems: Iterable[Problem]) -> list[Text]:
+    rules = Counter(problem.rule for problem in problems)
+    by_rule = ", ".join(f"{count:,} {rule}" for rule, count in rules.most_common())
+    rest = f"… and {rules.total():,} more ({by_rule}); --all shows them."
+    return [Text(rest)] if rules else []
 
 
 def notes(result: CheckResult) -> list[str]:
@@ -48,7 +59,12 @@ def closing_lines(result: CheckResult) -> list[Text]:
     return [*lines, Text(f"{found} ({aside})." if aside else f"{found}.", "bold")]
 
 
-def render_check(result: CheckResult, styled: bool = False) -> RenderableType:
-    """Plain text is a string, so that no width wraps a problem onto a second line."""
-    lines = [*problem_lines(result), *closing_lines(result)]
+def render_check(result: CheckResult, styled: bool = False, whole: bool = False) -> RenderableType:
+    """The worst problems and a count of the rest, unless `whole`.
+
+    Plain text is a string, so that no width wraps a problem onto a second line.
+    """
+    shown = result.problems if whole else result.problems[:_SHOWN]
+    rest = result.problems[len(shown) :]
+    lines = [*_problem_lines(result, shown), *_rest_lines(rest), *closing_lines(result)]
     return Group(*lines) if styled else "".join(f"{line.plain}\n" for line in lines)

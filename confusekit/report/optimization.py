@@ -3,8 +3,8 @@
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from confusekit.figures import counted
 from confusekit.lexicon.words import split_words
-from confusekit.report.analysis import counted
 from confusekit.report.suggestions import basis_lines, risk_label
 from confusekit.report.terminal import literal
 from confusekit.rewording.optimizing import Optimization, Selection, WordingPair

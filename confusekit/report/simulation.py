@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from confusekit.listing import listed
-from confusekit.report.findings import headline
+from confusekit.report.finding_words import headline
 from confusekit.report.observations import (
     STATUS_STYLES,
     observation_text,

@@ -4,7 +4,8 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from confusekit.measures.costs import Risk
-from confusekit.report.findings import RISK_STYLES, aligned_phones, some_of
+from confusekit.report.finding_words import some_of
+from confusekit.report.findings import RISK_STYLES, aligned_phones
 from confusekit.report.terminal import literal
 from confusekit.rewording.basis import Basis
 from confusekit.rewording.sound_alikes import SoundAlikes

@@ -2,8 +2,10 @@
 
 import io
 import re
+from collections.abc import Iterable
 
 from rich.console import Console, RenderableType
+from rich.table import Column, Table
 from rich.text import Text
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -22,8 +24,23 @@ def literal(text: str, style: str = "") -> Text:
     return Text(printable(text), style=style)
 
 
+def labelled(
+    rows: Iterable[tuple[str, RenderableType]],
+    style: str = "bold",
+    gap: int = 2,
+    least_width: int = 0,
+) -> Table:
+    """Labels in a column, beside texts that wrap clear of it."""
+    labels = Column(style=style, no_wrap=True)
+    table = Table.grid(labels, Column(overflow="fold"), padding=(0, gap, 0, 0))
+    for label, content in rows:
+        table.add_row(label.ljust(least_width), content)
+    return table
+
+
 def render_plain(result: RenderableType) -> str:
     """Text for a file or a pipe: no colour, and wide enough that lines stay whole."""
     buffer = io.StringIO()
     Console(file=buffer, width=400, color_system=None, force_terminal=False).print(result)
-    return "".join(line.rstrip() + "\n" for line in buffer.getvalue().splitlines())
+    # Wrapping may have moved users' text to the start of a line.
+    return "".join(printable(line.rstrip()) + "\n" for line in buffer.getvalue().splitlines())

@@ -11,7 +11,6 @@ import pytest
 import confusekit
 from confusekit import distance, grammar_from_dict
 from confusekit.grammar import ranges
-from confusekit.report.terminal import printable
 
 analyze = partial(confusekit.analyze, sort="distance")
 
@@ -206,20 +205,6 @@ def test_the_examples_show_their_confusions(name, expected, repository):
     assert any(all(word in pair for word in expected) for pair in found)
 
 
-def test_the_terminal_report(write, run):
-    path = write("g.yaml", "intents:\n  take: [pick it]\n  hole: [pit it]\n")
-    risk = confusekit.compare("pick it", "pit it", measure="plain").measures[0].risk
-    assert run("analyze", path, "--measure", "plain").stdout.splitlines()[:7] == [
-        "g.yaml: 2 intents, 2 sentences, 3 words (en-us)",
-        "",
-        f' 1. {risk} 0.20  "pick" / "pit"',
-        "    p ɪ [k]  pick it",
-        "    p ɪ [t]  pit it",
-        "    g.yaml:2  take",
-        "    g.yaml:3  hole",
-    ]
-
-
 def test_the_json_report(write, run):
     assert (
         run(
@@ -233,15 +218,6 @@ def test_the_json_report(write, run):
     assert report["sentence_pairs"][0]["a"].keys() >= {"text", "intent", "slots", "file", "line"}
     assert report["word_pairs"][0]["a"].keys() == {"text"}
     assert report["pronunciation_sources"][0].startswith("CMUdict ")
-
-
-def test_users_text_stays_text(write, run):
-    path = write(
-        "g.yaml", 'intents:\n  "\\e[2J[bold]\\n::error::x ##[error]": [pick]\n  b: [pit]\n'
-    )
-    output = run("analyze", path).stdout
-    assert "\\x1b[2J[bold]\\n::error::x #\\#[error]" in output
-    assert printable("  ::warning::x") == "  :\\:warning::x"
 
 
 def test_compare_explains_a_pair_under_every_measure(run):

@@ -33,7 +33,7 @@ def test_a_habit_is_learnt_and_carries_to_new_words(write, run):
     assert "fitted costs" in result.stdout and "no gain" not in result.stdout
     assert distance("sore", "more", calibration="own.yaml") < 0.75 * distance("sore", "more")
     phrases = write("phrases.txt", "sore\nmore\n")
-    assert "calibrated" in run("analyze", phrases, "--calibration", "own.yaml").stdout
+    assert "calibrated" in run("analyze", phrases, "-v", "--calibration", "own.yaml").stdout
 
 
 def test_random_errors_give_no_gain_and_leave_the_costs(write, run):

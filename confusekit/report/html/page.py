@@ -7,7 +7,8 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from confusekit.report import analysis, findings
+from confusekit.figures import counted
+from confusekit.report import finding_words, verdict
 from confusekit.report.html import layout
 from confusekit.report.terminal import printable
 from confusekit.results import Report
@@ -28,10 +29,10 @@ def render_html(report: Report) -> str:
     environment.globals.update(
         report=report,
         layout=layout,
-        counted=analysis.counted,
-        completeness=analysis.completeness,
-        opacity=analysis.opacity,
-        headline=findings.headline,
+        counted=counted,
+        completeness=lambda report: dict(verdict.method(report))["Search"],
+        opacity=lambda grammar: " ".join(verdict.caveats(report)),
+        headline=finding_words.headline,
     )
     style, script = (
         (files(__package__) / "assets" / name).read_text("utf-8")
