@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from confusekit.distances.comparing import compare
     from confusekit.evaluation.calibration import Calibration, calibrate
     from confusekit.evaluation.evaluation import Evaluation, evaluate
-    from confusekit.evaluation.models import compile_model, inspect_model
-    from confusekit.evaluation.recordings import analyze_recordings
+    from confusekit.evaluation.models import ModelSummary, compile_model, inspect_model
+    from confusekit.evaluation.recordings import RecordingsReport, analyze_recordings
     from confusekit.formats.loading import (
         grammar_from_dict,
         grammar_from_phrases,
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from confusekit.library import CompiledGrammar, analyze, simulate
     from confusekit.limits import SearchLimits
     from confusekit.lint.checking import check
-    from confusekit.pronunciations import pronounce
+    from confusekit.pronunciations import Pronunciations, pronounce
     from confusekit.report.as_json import render_json
     from confusekit.report.html import render_html
     from confusekit.results import Finding, Report
@@ -46,9 +46,9 @@ _MODULES = {
     "rewording.sound_alikes": ("sound_alikes",),
     "rewording.suggesting": ("suggest",),
     "lint.checking": ("check",),
-    "evaluation.models": ("compile_model", "inspect_model"),
-    "pronunciations": ("pronounce",),
-    "evaluation.recordings": ("analyze_recordings",),
+    "evaluation.models": ("ModelSummary", "compile_model", "inspect_model"),
+    "pronunciations": ("Pronunciations", "pronounce"),
+    "evaluation.recordings": ("RecordingsReport", "analyze_recordings"),
     "simulation.results": ("RecogniserError", "Simulation"),
     "results": ("Finding", "Report"),
     "automata.acceptor": ("count_sentences",),
@@ -72,8 +72,11 @@ __all__ = [
     "Finding",
     "Grammar",
     "InputError",
+    "ModelSummary",
     "Position",
+    "Pronunciations",
     "RecogniserError",
+    "RecordingsReport",
     "Report",
     "SearchLimits",
     "Simulation",

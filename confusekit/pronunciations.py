@@ -14,13 +14,27 @@ from confusekit.formats.registry import SUFFIXES, source_format
 from confusekit.grammar.model import Grammar
 from confusekit.lexicon.entries import Entry
 from confusekit.lexicon.words import split_words
+from confusekit.tabular import Tabular
 
 
-@dataclass(frozen=True)
-class Pronunciations:
+@dataclass(frozen=True, repr=False)
+class Pronunciations(Tabular):
+    """Each word with its pronunciations, the likeliest first. A row is one pronunciation."""
+
     language: str
     sources: tuple[str, ...]
     words: tuple[Entry, ...]
+
+    def to_rows(self) -> list[dict[str, object]]:
+        return [
+            {"word": word, "phones": " ".join(phones), "source": source, "guessed": guessed}
+            for word, pronunciations, source, guessed in self.words
+            for phones in pronunciations
+        ]
+
+    def _headline(self) -> str:
+        guessed = sum(entry.guessed for entry in self.words)
+        return f"{len(self.words):,} words in {self.language}, {guessed:,} guessed"
 
 
 def pronounce(
@@ -38,6 +52,14 @@ def pronounce(
 
     A string is a path if it exists, ends as a grammar file does, or starts in an existing folder.
     A plain word stays a word beside a file of that name, or a folder without a grammar in it.
+
+    Args:
+        language, slots, context, input_format, columns: As for `load_grammar`.
+        lexicon: Lexicon files, which come before the grammar's own.
+        guessed_only: Keep only the words that no lexicon has.
+
+    Raises:
+        InputError: A file has a fault, or a word cannot be pronounced.
     """
     grammar = subject if isinstance(subject, Grammar) else None
     phrases: list[str] = []

@@ -1,5 +1,6 @@
 """Distances under a measure that warps sequences of states."""
 
+import math
 from collections.abc import Sequence
 from itertools import chain, combinations, islice, product, zip_longest
 from typing import Any
@@ -113,6 +114,8 @@ class StateDistances:
         entries = self.pronouncer.entries([word for word in words if not is_opaque(word)])
         variants = [entry.pronunciations for entry in entries]
         varying = [index for index, ways in enumerate(variants) if len(ways) > 1]
+        if math.prod(map(len, variants)) > MAX_PRONUNCIATIONS:
+            self.pronouncer.capped.update(entries[index].word for index in varying)
         utterances = (
             list(utterance)
             for size in range(len(varying) + 1)

@@ -18,6 +18,7 @@ from confusekit.files.outputs import reserved
 from confusekit.files.text import MAX_FILE_BYTES
 from confusekit.lexicon.languages import resolve_language
 from confusekit.phonetics.alphabets import is_silence
+from confusekit.tabular import Tabular
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,10 @@ class PhoneSummary:
     frames: float
 
 
-@dataclass(frozen=True)
-class ModelSummary:
+@dataclass(frozen=True, repr=False)
+class ModelSummary(Tabular):
+    """An acoustic model's size, and how its phone names are read. A row is one phone."""
+
     format: str
     files: tuple[str, ...]
     language: str
@@ -44,9 +47,23 @@ class ModelSummary:
     divergences: tuple[str, ...]
     phones: tuple[PhoneSummary, ...]
 
+    def to_rows(self) -> list[dict[str, object]]:
+        return list(map(dataclasses.asdict, self.phones))
+
+    def _headline(self) -> str:
+        return f"{self.format}, {len(self.phones):,} phones, {self.states:,} states"
+
 
 def inspect_model(path: str | Path | None = None, *, language: str | None = None) -> ModelSummary:
-    """What the model at `path` holds, by default the shipped one, and how its phones are read."""
+    """What the model at `path` holds, by default the shipped one, and how its phones are read.
+
+    Args:
+        path: A model's folder or zip, one of its files, or a compiled model.
+        language: The language of its phones; by default US English.
+
+    Raises:
+        InputError: The files are missing, damaged or of a model without Gaussian mixtures.
+    """
     language = resolve_language(language or "en-us")
     return _summary(shipped_model() if path is None else read_model(Path(path)), language)
 
@@ -60,7 +77,20 @@ def compile_model(
     language: str | None = None,
     workers: int | None = None,
 ) -> ModelSummary:
-    """Write the divergences of all state pairs, by default of both kinds, for use as `model`."""
+    """Write the divergences of all state pairs to `output`, a `.npz` file for use as `model`.
+
+    Args:
+        path, language: As for `inspect_model`.
+        divergences: "kl", "bhattacharyya" or, by default, both.
+        monophones: Keep only the context-independent states.
+        workers: Threads; by default all cores.
+
+    Returns:
+        The summary of the compiled model.
+
+    Raises:
+        InputError: The model cannot be read, or `output` cannot or must not be written.
+    """
     language, output = resolve_language(language or "en-us"), Path(output)
     divergences = sorted(set(map(check_divergence, divergences or DIVERGENCES)))
     with reserved(output):

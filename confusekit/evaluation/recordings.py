@@ -6,7 +6,7 @@ speaker's other takes are recognised against those templates.
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +19,7 @@ from confusekit.acoustic.utterances import Utterance, find_utterances
 from confusekit.distances.warp import frame_matrix
 from confusekit.errors import InputError, Position
 from confusekit.kernels import in_threads
+from confusekit.tabular import Tabular
 
 # In bels, from nothing to beyond the distance between frames of one sound.
 THRESHOLDS = tuple(CostTransform(threshold=step / 4) for step in range(11))
@@ -57,8 +58,10 @@ class Sweep:
     held_out_error_rate: float | None
 
 
-@dataclass(frozen=True)
-class RecordingsReport:
+@dataclass(frozen=True, repr=False)
+class RecordingsReport(Tabular):
+    """What a template recogniser confused among recordings. A row is one of the closest pairs."""
+
     commands: tuple[str, ...]
     speakers: tuple[str, ...]
     files: int
@@ -73,6 +76,14 @@ class RecordingsReport:
     mistakes: tuple[Mistake, ...]
     thresholds: Sweep
     powers: Sweep
+
+    def to_rows(self) -> list[dict[str, object]]:
+        return list(map(asdict, self.closest_pairs))
+
+    def _headline(self) -> str:
+        return (
+            f"{len(self.commands):,} commands, {len(self.mistakes):,} of {self.trials:,} misheard"
+        )
 
 
 class _Trials(NamedTuple):
@@ -95,7 +106,16 @@ def analyze_recordings(
     workers: int | None = None,
     progress: Callable[[str, float], None] = lambda step, share: None,
 ) -> RecordingsReport:
-    """The matrix, pairs and mistakes use `dtw_threshold` and `dtw_power`; the sweeps do not."""
+    """Recognise each speaker's recordings against their first one of each command.
+
+    Args:
+        folder: WAV or FLAC files, named or sorted into folders by command.
+        names: Their pattern, such as "{speaker}/{command}_{take}", where it is ambiguous.
+        dtw_threshold, dtw_power: For the matrix, pairs and mistakes; the sweeps try their own.
+
+    Raises:
+        InputError: A file cannot be read, or no command was recorded twice.
+    """
     audio.require_soundfile()
     transform = CostTransform.checked(dtw_threshold, dtw_power)
     if top < 0:

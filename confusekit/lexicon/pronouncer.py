@@ -69,6 +69,8 @@ class Pronouncer:
         self._has_dictionary = self.language == dictionary.LANGUAGE
         self._derived: dict[str, Entry] = {}
         self._used: set[str] = set()
+        # The words so far that lost a reading, or a variant of one of their parts, to a limit.
+        self.capped: set[str] = set()
 
     @cached_property
     def for_model(self) -> "Pronouncer":
@@ -163,6 +165,8 @@ class Pronouncer:
                 return merged(word, [self._said(lexeme, lexicon) for lexeme in lexemes])
         if not self._lexicons:
             return self._default(word)
+        if any(len(x.phrases(word, MAX_VARIANTS)) == MAX_VARIANTS for x in self._lexicons):
+            self.capped.add(word)
         # A word of a listed phrase sounds as it does there, or as it does anywhere else.
         shares = [
             self._share(word, lexeme, lexicon)
@@ -217,7 +221,7 @@ class Pronouncer:
                 if found := dictionary.look_up(spelling):
                     return Entry(word, found, DICTIONARY, False)
         if len(pieces := self._listed_pieces(word)) > 1:
-            return joined([self._part(piece) for piece in pieces], self.language)
+            return self._joined(word, [self._part(piece) for piece in pieces])
         if (reader := script_reader(self.language)) and reader.stretch.search(word):
             return self._read(word, reader)
         bare = word.strip("'")
@@ -232,7 +236,9 @@ class Pronouncer:
             merged("", [self._reading(text, word) for text in readings], MAX_VARIANTS)
             for readings in parts
         ]
-        entry = joined(said, self.language)
+        if max(map(len, parts)) > MAX_VARIANTS:
+            self.capped.add(word)
+        entry = self._joined(word, said)
         # A hyphen can change the sounds around it, as in French "est-ce".
         if entry.source == G2P and word != "-" and is_plain(word.replace("-", "")):
             return merged(word, [self._guessed(word), entry], MAX_VARIANTS)
@@ -243,11 +249,18 @@ class Pronouncer:
         for index, text in enumerate(re.split(f"({reader.stretch.pattern})", word)):
             if index % 2:
                 ways = dict.fromkeys(canonical(ipa, self.language) for ipa in reader.read(text))
+                if len(ways) >= MAX_VARIANTS:
+                    self.capped.add(word)
                 if not ways or not all(ways):
                     raise self._unreadable(word, text)
                 parts.append(Entry(text, tuple(ways), reader.source, True))
             elif text.strip("-_./·'"):
                 parts.append(self._part(text))
+        return self._joined(word, parts)
+
+    def _joined(self, word: str, parts: Sequence[Entry]) -> Entry:
+        if len(parts) > 1 and sum(len(p.pronunciations) - 1 for p in parts) >= MAX_VARIANTS:
+            self.capped.add(word)
         return joined(parts, self.language)
 
     def _plain(self, word: str) -> Entry:

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+import confusekit
 from confusekit.errors import InputError, Position
 from confusekit.lexicon.entries import MAX_VARIANTS
 from confusekit.lexicon.pronouncer import Pronouncer, Unpronounceable
@@ -197,3 +198,19 @@ def test_the_phone_stream_holds_each_variant_of_each_word():
 def test_long_consonants_have_one_form(said):
     assert said("fatto", "it") == ["f a tː o"]
     assert said("palla", "it") == ["p a lː a"]
+
+
+def test_only_a_word_that_loses_a_way_to_say_it_is_capped():
+    pronouncer = Pronouncer("en")
+    pronouncer.entries(["101", "1984", "$5.50", "pm2.5", "the", "with-the-hundred"])
+    assert pronouncer.capped == {"with-the-hundred"}
+
+
+def test_pronunciations_as_rows():
+    result = confusekit.pronounce("read zorbo")
+    assert [(row["word"], row["guessed"]) for row in result.to_rows()] == [
+        ("read", False),
+        ("read", False),
+        ("zorbo", True),
+    ]
+    assert repr(result) == "<Pronunciations: 2 words in en-us, 1 guessed>"
