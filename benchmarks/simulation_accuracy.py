@@ -18,7 +18,7 @@ from confusekit.evaluation.log_confusions import tabulate
 from confusekit.evaluation.metrics import Numbers, capture
 from confusekit.logs.reading import LogSource, read_log
 
-VOCABULARIES = ("car", "editor", "food", "game", "media")
+VOCABULARIES = ("car", "editor", "media")
 DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 OTHER_VOICE_TRIALS = 600
 TOP = 200
