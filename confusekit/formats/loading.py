@@ -18,6 +18,7 @@ from confusekit.formats.claiming import Claims
 from confusekit.formats.phrases import phrase_list
 from confusekit.formats.registry import format_named
 from confusekit.grammar.context import Condition, Context
+from confusekit.grammar.counters import with_counters
 from confusekit.grammar.model import Grammar, ReadOptions, merge
 from confusekit.grammar.ranges import shared_ranges
 from confusekit.grammar.slots import read_supplied
@@ -195,4 +196,4 @@ def _finish(
         )
         if not commands:
             raise InputError("no command is active in that context", position)
-    return replace(grammar, commands=commands, notes=tuple(notes))
+    return with_counters(replace(grammar, commands=commands, notes=tuple(notes)))

@@ -175,3 +175,7 @@ def test_two_grammars_that_are_not_known_are_not_one_text(write, run):
     assert (
         run("check", write("a.vxml", field(f'{link}<grammar src="/towns.grxml"/>'))).exit_code == 0
     )
+
+
+def test_a_built_in_type_alone_passes_the_lint(write, run):
+    assert run("check", write("a.vxml", field("", 'type="number"'))).exit_code == 0

@@ -7,7 +7,17 @@ import re
 from collections.abc import Iterable
 
 from confusekit.errors import InputError, Position
-from confusekit.grammar.tree import Expression, Repeat, Slot, Text, Value, any_of, optional, spaced
+from confusekit.grammar.tree import (
+    Expression,
+    Repeat,
+    Slot,
+    Text,
+    Value,
+    any_of,
+    nodes_under,
+    optional,
+    spaced,
+)
 from confusekit.lexicon.numbers import spell_number
 
 LARGEST_NUMBER = 100
@@ -55,6 +65,12 @@ class BuiltIns:
             return None
         self.used[words.position.file] = words.position.file
         return spaced(parts)
+
+    def place_of(self, expression: Expression) -> Position | None:
+        """The built-in grammar that its first words come from, if any."""
+        places = (node.position for node in nodes_under([expression]) if isinstance(node, Text))
+        place = next(filter(None, places), None)
+        return place if place and place.file in self.used else None
 
     def word(self, text: str) -> Text:
         """One of the commands that a platform offers everywhere."""

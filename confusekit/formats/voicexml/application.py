@@ -183,7 +183,9 @@ def _commands(entries: list[_Entry], reader: RuleReader, language: str) -> Itera
             if leads_away:
                 yield new(without_meaning(rule, reader.fill), position)
             else:
-                yield new(interpreter.interpret(rule, slot), position)
+                body = interpreter.interpret(rule, slot)
+                is_stand_in = isinstance(rule.body, Opaque) and not entry.document
+                yield new(body, (is_stand_in and reader.built_ins.place_of(body)) or position)
         if not entry.rules:
             parts = _phrase(element, page)
             said = " ".join(part.text.strip() for part in parts if isinstance(part, Text))
