@@ -3,7 +3,6 @@ import textwrap
 import pytest
 
 import confusekit
-from confusekit.grammar.counters import with_counters
 from confusekit.lexicon import espeak
 from confusekit.lexicon.pronouncer import Pronouncer, Unpronounceable
 from confusekit.lexicon.scripts.readers import respelled
@@ -172,7 +171,7 @@ def test_a_range_is_said_with_its_counter(write, counter):
         slots: {{n: {{range: [4, 10]}}}}
         intents: {{wake: ["{{n}}{counter}に起こして"]}}
     """
-    grammar = with_counters(confusekit.load_grammar(write("g.yaml", textwrap.dedent(text))))
+    grammar = confusekit.load_grammar(write("g.yaml", textwrap.dedent(text)))
     words = {e.word: "".join(e.pronunciations[0]) for e in confusekit.pronounce(grammar).words}
     expected = {"時": {"jodʑi", "kɯdʑi"}, "<unit>": {"dʑɯpːɯɴkaɴ"}}.get(counter, {"dʑɯpːɯɴ"})
     assert expected <= set(words.values())
