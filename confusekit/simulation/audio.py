@@ -2,11 +2,13 @@
 
 import io
 import wave
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.signal import resample_poly
+
+from confusekit.simulation.extra import require
 
 RATE = 16_000
 Samples: TypeAlias = NDArray[np.float32]
@@ -15,7 +17,13 @@ _FRAME = RATE // 100
 
 
 def resampled(samples: NDArray[Any], rate: int) -> Samples:
-    return np.asarray(resample_poly(samples.astype(np.float32), RATE, rate), np.float32)
+    return np.asarray(require("soxr").resample(samples.astype(np.float32), rate, RATE), np.float32)
+
+
+def read_audio(path: Path, seconds: int = 60) -> Samples:
+    from confusekit.acoustic.audio import read_samples  # It takes a second to import.
+
+    return resampled(*read_samples(path, seconds))
 
 
 def trimmed(samples: Samples) -> Samples:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from confusekit.phonetics.package_data import package_version
 from confusekit.simulation.extra import cache_file
 
-_VERSION = 1
+_VERSION = 2
 
 
 class Journal:

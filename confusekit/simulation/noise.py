@@ -9,11 +9,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import signal
 
-from confusekit.acoustic.audio import read_samples
 from confusekit.errors import InputError, Position
-from confusekit.simulation.audio import RATE, Samples, resampled, speech_level
+from confusekit.simulation.audio import RATE, Samples, read_audio, resampled, speech_level
 from confusekit.simulation.voices.espeak import EspeakVoice
 from confusekit.simulation.voices.voice import speak
 
@@ -22,7 +20,9 @@ SNR_SPREAD = 5
 _SECONDS, _MOST_SECONDS = 20, 600
 _TALKERS = ("m1", "f2", "m3", "f4")
 _REVERBERATION_SECONDS, _DIRECT_TO_REVERBERANT_DB = 0.35, 14
-_TELEPHONE_BAND = signal.butter(4, [300, 3400], "bandpass", fs=RATE, output="sos")
+# Transforms are quick at multiples of this.
+_BLOCK = 4096
+_TELEPHONE_BAND = 300, 3400
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,16 +39,18 @@ class Noise:
 
     def added_to(self, speech: Samples, generator: np.random.Generator) -> Samples:
         mixed: NDArray[Any] = np.pad(speech, generator.integers(RATE // 5, RATE // 3, size=2))
+        size = (len(mixed) // _BLOCK + 2) * _BLOCK
         if self.echoes:
-            mixed = signal.fftconvolve(mixed, _impulse_response(generator))[: len(mixed)]
+            room = np.fft.rfft(_impulse_response(generator), size)
+            mixed = np.fft.irfft(np.fft.rfft(mixed, size) * room)[: len(mixed)]
         start = generator.integers(len(self.background))
         background = self.background.take(start + np.arange(len(mixed)), mode="wrap")
         snr = self.snr + generator.uniform(-SNR_SPREAD, SNR_SPREAD)
         mixed = mixed / speech_level(speech) + background * 10 ** (-snr / 20)
         if self.is_narrow:
-            mixed = signal.sosfilt(_TELEPHONE_BAND, mixed)
+            mixed = np.fft.irfft(np.fft.rfft(mixed, size) * _telephone_gains(size))[: len(mixed)]
         # No band is digitally silent, which would upset a front end that takes logarithms.
-        mixed = mixed + generator.normal(size=len(mixed)) * 10 ** (-55 / 20)
+        mixed = mixed + generator.standard_normal(len(mixed), np.float32) * 10 ** (-55 / 20)
         return np.asarray(0.5 * mixed / np.abs(mixed).max(), np.float32)
 
 
@@ -59,7 +61,7 @@ def load_noise(name: str | os.PathLike[str], snr: float | None = None) -> Noise:
         return Noise(str(name), background(), usual_snr if snr is None else snr, echoes, is_narrow)
     if not Path(name).exists():
         raise InputError(f"the noise must be {', '.join(_CONDITIONS)} or a file, not {str(name)!r}")
-    samples = resampled(*read_samples(Path(name), _MOST_SECONDS))
+    samples = read_audio(Path(name), _MOST_SECONDS)
     if samples.std() < 1e-7:
         raise InputError("is silent", Position(str(name)))
     return Noise(Path(name).name, _unit(samples), 15 if snr is None else snr)
@@ -88,6 +90,12 @@ def _babble() -> Samples:
             stream = np.resize(resampled(speech, rate), len(total))
             total += np.roll(stream, generator.integers(len(total)))
     return _unit(total)
+
+
+def _telephone_gains(size: int) -> NDArray[np.float64]:
+    """Butterworth slopes of the fourth order."""
+    (low, high), hertz = _TELEPHONE_BAND, np.fft.rfftfreq(size, 1 / RATE).clip(1)
+    return np.asarray(((1 + (low / hertz) ** 8) * (1 + (hertz / high) ** 8)) ** -0.5)
 
 
 def _impulse_response(generator: np.random.Generator) -> Samples:

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from confusekit.acoustic.audio import read_samples
 from confusekit.lexicon.pronouncer import Pronouncer
 from confusekit.lexicon.words import Words
-from confusekit.simulation.audio import RATE, resampled, to_pcm
+from confusekit.simulation.audio import RATE, read_audio, resampled, to_pcm
 from confusekit.simulation.extra import digest
 from confusekit.simulation.noise import Noise, load_noise
 from confusekit.simulation.voices.cues import Prompter
@@ -57,7 +56,7 @@ class Speaker:
             if trial.noise != CLEAN:
                 speech = resampled(speech, RATE * int(generator.choice(_SPEEDS_IN_PERCENT)) // 100)
         else:
-            speech = resampled(*read_samples(Path(trial.voice)))
+            speech = read_audio(Path(trial.voice))
         noise = self._quiet if trial.noise == CLEAN else self.noises[trial.noise]
         return to_pcm(noise.added_to(speech, generator))
 
