@@ -14,7 +14,7 @@ from confusekit.automata import network as net
 from confusekit.automata.graph import DEAD, RETURN
 from confusekit.automata.network import NONE, Int32s, Network
 from confusekit.distances.sounds import IMPOSSIBLE, CostTable, Ints
-from confusekit.kernels import bare_kernel, wide
+from confusekit.kernels import kernel, wide
 
 # The columns of `pairs`. A place is a node and, inside a slot, the node after the slot.
 LEFT_NODE, LEFT_AFTER, RIGHT_NODE, RIGHT_AFTER = range(4)
@@ -91,7 +91,7 @@ def compose(
     return Product(pairs[: counts[PAIRS]], links[: counts[LINKS]], runs[: counts[RUNS]], counts)
 
 
-@bare_kernel
+@kernel
 def is_diagonal(pairs: Int32s, pair: int) -> bool:
     """Whether both sentences stand at the same place. The end counts."""
     return bool(
@@ -100,13 +100,13 @@ def is_diagonal(pairs: Int32s, pair: int) -> bool:
     )
 
 
-@bare_kernel
+@kernel
 def first_slot(first: int, second: int, slots: Int32s) -> int:
     mixed = (first * HASH_FACTOR + second) * 0x2545F4914F6CDD1D
     return (mixed >> 32) & (len(slots) - 1)
 
 
-@bare_kernel
+@kernel
 def _pair_at(
     left: int,
     right: int,
@@ -153,7 +153,7 @@ def _pair_at(
     return new
 
 
-@bare_kernel
+@kernel
 def _run_to(boundary: int, tree: Int32s, runs: Ints, counts: Ints, slots: Int32s) -> int:
     """The number of the run of tokens from the root to a boundary."""
     while tree[boundary, _RUN] == NONE:
@@ -175,7 +175,7 @@ def _run_to(boundary: int, tree: Int32s, runs: Ints, counts: Ints, slots: Int32s
     return int(tree[boundary, _RUN])
 
 
-@bare_kernel
+@kernel
 def _unfold(
     at: int, nodes: Int32s, arcs: Int32s, calls: Int32s, tree: Int32s, counts: Ints
 ) -> None:
@@ -205,13 +205,13 @@ def _unfold(
     counts[_TREE] = tree[at, _KIDS_END] = size
 
 
-@bare_kernel
+@kernel
 def _meet(tree: Int32s, left: int, right: int) -> bool:
     """Whether both are at word boundaries, other than the two at the top."""
     return bool(tree[left, _TOKEN] != NONE and tree[right, _TOKEN] != NONE and left + right > 1)
 
 
-@bare_kernel
+@kernel
 def _lower(tree: Int32s, cells: Int32s, row: int, end: int, right: int, cost: int) -> int:
     """Give `right` a cell in the row if that is cheaper, and return the row's new end."""
     old = tree[right, _CELL]
@@ -223,7 +223,7 @@ def _lower(tree: Int32s, cells: Int32s, row: int, end: int, right: int, cost: in
     return min(end + 1, len(cells) - 1)
 
 
-@bare_kernel
+@kernel
 def _add_link(
     links: Int32s, counts: Ints, source: int, target: int, cost: int, left: int, right: int
 ) -> None:
@@ -235,7 +235,7 @@ def _add_link(
     counts[WORK] += 30
 
 
-@bare_kernel
+@kernel
 def _link_endings(pair: int, network: Network, pairs: Int32s, links: Int32s, counts: Ints) -> None:
     nodes, endings = network.nodes, network.endings
     a, b = pairs[pair, LEFT_NODE], pairs[pair, RIGHT_NODE]
@@ -256,7 +256,7 @@ def _link_endings(pair: int, network: Network, pairs: Int32s, links: Int32s, cou
                     _add_link(links, counts, pair, wide(END), wide(0), *runs)
 
 
-@bare_kernel
+@kernel
 def _link_wildcards(pair: int, network: Network, product: Product, scratch: _Scratch) -> None:
     """Let a wildcard that starts or goes on at the left place take each word at the right one."""
     nodes, edges, tree, pairs = network.nodes, network.edges, scratch.tree, product.pairs
@@ -272,7 +272,7 @@ def _link_wildcards(pair: int, network: Network, product: Product, scratch: _Scr
                 _absorb(pair, edges[edge, net.EDGE_TOKEN] + 1, network, product, scratch)
 
 
-@bare_kernel
+@kernel
 def _absorb(pair: int, run: int, network: Network, product: Product, scratch: _Scratch) -> None:
     """The left side says `run`, and then stands in a wildcard at the tree's first node."""
     nodes, edges, tree = network.nodes, network.edges, scratch.tree
@@ -291,7 +291,7 @@ def _absorb(pair: int, run: int, network: Network, product: Product, scratch: _S
             _add_link(links, counts, pair, target, wide(0), run, edges[edge, net.EDGE_TOKEN] + 1)
 
 
-@bare_kernel
+@kernel
 def _explore(
     network: Network,
     costs: CostTable,

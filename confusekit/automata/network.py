@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from confusekit.automata.acceptor import Acceptor
 from confusekit.automata.graph import DEAD, RETURN
 from confusekit.distances.sounds import Alphabet, Ints, Strings, lengths_of, offsets
-from confusekit.kernels import bare_kernel, wide
+from confusekit.kernels import kernel, wide
 from confusekit.lexicon.words import WILDCARD, is_opaque
 
 Int32s = NDArray[np.int32]
@@ -94,7 +94,7 @@ def random_numbers(count: int) -> Ints:
     return np.random.PCG64(0).random_raw(count).view(np.int64) | 1
 
 
-@bare_kernel
+@kernel
 def entry(nodes: Int32s, calls: Int32s, node: int, after: int, call: int) -> tuple[int, int]:
     """Where a place's next words are: at the node itself for the call before its first."""
     if call < nodes[node, FIRST_CALL]:
@@ -102,13 +102,13 @@ def entry(nodes: Int32s, calls: Int32s, node: int, after: int, call: int) -> tup
     return wide(calls[call, 0]), wide(calls[call, 1])
 
 
-@bare_kernel
+@kernel
 def arrival(target: int, after: int) -> tuple[int, int]:
     """The place that an edge leads to."""
     return (wide(after), wide(DEAD)) if target == RETURN else (wide(target), wide(after))
 
 
-@bare_kernel
+@kernel
 def _fill_tries(
     edges: Int32s,
     first_variants: Ints,

@@ -13,7 +13,7 @@ from confusekit.automata.acceptor import Acceptor
 from confusekit.automata.network import random_numbers
 from confusekit.distances.sounds import Ints
 from confusekit.grammar.model import SlotValues
-from confusekit.kernels import bare_kernel
+from confusekit.kernels import kernel
 
 Element: TypeAlias = tuple[int, int, int]
 
@@ -46,11 +46,11 @@ def output_hashes(acceptor: Acceptor) -> Ints:
     return np.array([rows[some] for some in [(), *outputs]], np.uint64).view(np.int64)
 
 
-@bare_kernel
+@kernel
 def element(table: Ints, row: int, column: int) -> Element:
     return table[row, column], table[row, column + 1], table[row, column + 2]
 
 
-@bare_kernel
+@kernel
 def times(x: Element, y: Element) -> Element:
     return x[0] + y[0], x[1] * y[1], x[1] * y[2] + x[2]

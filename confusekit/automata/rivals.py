@@ -13,7 +13,7 @@ from confusekit.automata import network as net
 from confusekit.automata.graph import DEAD
 from confusekit.automata.network import NONE, Int32s, Network
 from confusekit.distances.sounds import Ints
-from confusekit.kernels import bare_kernel, wide
+from confusekit.kernels import kernel, wide
 
 Floats32 = NDArray[np.float32]
 
@@ -77,14 +77,14 @@ def find_rivals(
     return np.concatenate(found)
 
 
-@bare_kernel
+@kernel
 def _follow(edges: Int32s, hashes: Ints, edge: int, after: int, thread: Ints, out: Ints) -> None:
     row = edges[edge, net.EDGE_TOKEN] + 1
     out[0], out[1] = net.arrival(edges[edge, net.TO_NODE], after)
     out[2], out[3] = thread[2] + hashes[row, 0], thread[3] * hashes[row, 1] + hashes[row, 2]
 
 
-@bare_kernel
+@kernel
 def _step(network: Network, hashes: Ints, source: Ints, word: int, target: Ints) -> int:
     """Advance one row of threads by a word into another."""
     nodes, edges, size = network.nodes, network.edges, 0
@@ -104,7 +104,7 @@ def _step(network: Network, hashes: Ints, source: Ints, word: int, target: Ints)
     return size
 
 
-@bare_kernel
+@kernel
 def _branch(
     network: Network, hashes: Ints, source: Ints, budget: float, scratch: _Scratch, level: int
 ) -> int:
@@ -127,7 +127,7 @@ def _branch(
     return count
 
 
-@bare_kernel
+@kernel
 def _take(scratch: _Scratch, level: int, index: int) -> int:
     """Move the threads of one of a level's words into that level's row, and return the word."""
     word, target, size = scratch.words[level, index], scratch.threads[_ONE + level], 0
@@ -140,7 +140,7 @@ def _take(scratch: _Scratch, level: int, index: int) -> int:
     return int(word)
 
 
-@bare_kernel
+@kernel
 def _endings(
     network: Network,
     hashes: Ints,
@@ -180,14 +180,14 @@ def _endings(
     return found
 
 
-@bare_kernel
+@kernel
 def _one_for_two(one: float, a: float, b: float, with_a: float, with_b: float) -> float:
     """From three words' gaps, and the single word's distance from each of the two."""
     run_together = max(with_a + with_b - one, abs(a + b - one)) + _RUN_TOGETHER
     return min(with_a + b, a + with_b, run_together)
 
 
-@bare_kernel
+@kernel
 def _cost(costs: WordCosts, x: int, xx: int, y: int, yy: int) -> float:
     """Of hearing y and yy for x and xx. A side with fewer words ends in `NONE`."""
     gaps, table, rows = costs.gaps, costs.replacing, costs.rows
@@ -206,7 +206,7 @@ def _cost(costs: WordCosts, x: int, xx: int, y: int, yy: int) -> float:
     return float(near + table[rows[xx], yy])
 
 
-@bare_kernel
+@kernel
 def _find(
     network: Network,
     hashes: Ints,

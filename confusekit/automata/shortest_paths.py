@@ -19,7 +19,7 @@ from confusekit.automata.composition import END, HASH_FACTOR, START, Product, is
 from confusekit.automata.network import Int32s
 from confusekit.automata.output_hashes import INVERSE, MEANING, element, times
 from confusekit.distances.sounds import Ints
-from confusekit.kernels import bare_kernel, wide
+from confusekit.kernels import kernel, wide
 
 # A path's rank is its cost, and then the weight of its words.
 COST_SHIFT = 32
@@ -83,7 +83,7 @@ def shortest_paths(
         room = min(room * 4, most)
 
 
-@bare_kernel
+@kernel
 def _prepare(product: Product, rows: Ints, first: int, intents: Ints, ahead: _Ahead) -> None:
     links, runs = product.links, product.runs
     for run in range(first, len(runs)):
@@ -104,18 +104,18 @@ def _prepare(product: Product, rows: Ints, first: int, intents: Ints, ahead: _Ah
         )
 
 
-@bare_kernel
+@kernel
 def _spellings(links: Int32s, runs: Ints, link: int) -> tuple[int, int]:
     return runs[links[link, co.LEFT_RUN], co.SPELLING], runs[links[link, co.RIGHT_RUN], co.SPELLING]
 
 
-@bare_kernel
+@kernel
 def _mixed(value: int) -> int:
     value *= HASH_FACTOR
     return (value ^ value >> 29) * HASH_FACTOR
 
 
-@bare_kernel
+@kernel
 def _arrival_slot(
     arrivals: Ints, pairs: Int32s, pair: int, table: Ints, path: int, words: int
 ) -> tuple[int, int]:
@@ -131,7 +131,7 @@ def _arrival_slot(
     return slot, note
 
 
-@bare_kernel
+@kernel
 def _is_redundant(product: Product, table: Ints, path: int, arrivals: Ints) -> bool:
     """Whether the path's pair was also reached without one of its differing links."""
     pairs, links, runs, _ = product
@@ -151,7 +151,7 @@ def _is_redundant(product: Product, table: Ints, path: int, arrivals: Ints) -> b
     return False
 
 
-@bare_kernel
+@kernel
 def _extend(
     product: Product,
     rows: Ints,

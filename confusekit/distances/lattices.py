@@ -47,7 +47,6 @@ def lattice(words: Sequence[list[list[int]]], by_length: bool) -> Ints:
     return np.array(arcs).reshape(-1, 5)
 
 
-@kernel
 def lattice_cost(left: Ints, right: Ints, substitution: Ints, gap: Ints) -> float:
     table = np.empty((len(left) + 1, len(right) + 1), np.int64)
     return _cheapest(left, right, substitution, gap, table)
@@ -84,9 +83,7 @@ def lattice_matrix(
 def lattice_path(left: Ints, right: Ints, costs: CostTable) -> list[Step]:
     """The steps of a cheapest alignment."""
     table = np.empty((len(left) + 1, len(right) + 1), np.int64)
-    # A matrix of one cell leaves its table behind, and spares compiling a further kernel.
-    sides = *_joined([left]), *_joined([right])
-    _fill_rows(np.arange(1), *sides, *costs, False, table, np.empty((1, 1)))
+    _cheapest(left, right, costs.substitution, costs.gap, table)
     cells, arcs = table.tolist(), (left.tolist(), right.tolist())
     _, at_left, at_right = min(
         (cells[a[TARGET]][b[TARGET]] / max(a[DIVISOR], b[DIVISOR]), a[TARGET], b[TARGET])

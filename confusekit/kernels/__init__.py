@@ -1,20 +1,15 @@
 """Compiles kernels with numba and spreads them over threads."""
 
-import gc
 import os
-import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar, cast
 
-import numba
 import numpy as np
-from numba.core.registry import cpu_target
 
 from confusekit.errors import InputError
 from confusekit.kernels.cache import KernelCache
 from confusekit.kernels.compiler import Kernel
-from confusekit.kernels.signatures import from_line
 
 Function = TypeVar("Function", bound=Callable[..., object])
 Job = TypeVar("Job")
@@ -26,32 +21,14 @@ wide = cast(Callable[[object], int], np.int64)
 
 def kernel(function: Function) -> Function:
     """Compile on first call, release the GIL, and keep the machine code on disk."""
-    compiled = Kernel(function)
-    compiled._cache = KernelCache(compiled, thread_count(None))
-    return cast(Function, compiled)
-
-
-def bare_kernel(function: Function) -> Function:
-    """A kernel that makes no arrays, and so need not count references to those it is passed."""
-    compiled = Kernel(function, _nrt=False)
+    compiled = Kernel(function, always_inline=False)
     compiled._cache = KernelCache(compiled, thread_count(None))
     return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:
     """A part of a kernel's inner loop, where a call would cost more than the work."""
-    return cast(Function, numba.njit(function, error_model="numpy", inline="always"))
-
-
-def compile_lines() -> None:
-    """Compile into the cache each kernel that standard input names; answer when ready for one."""
-    gc.disable()
-    cpu_target.target_context.refresh()
-    print(flush=True)
-    for line in sys.stdin:
-        named, signature = from_line(line)
-        named.compile(signature)
-        print(flush=True)
+    return cast(Function, Kernel(function, always_inline=True))
 
 
 def thread_count(workers: int | None) -> int:

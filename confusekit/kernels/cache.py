@@ -12,7 +12,7 @@ import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -25,10 +25,8 @@ from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from confusekit.compiling_ahead import await_kernel
-from confusekit.kernels.signatures import signature_line
+from confusekit.kernels.signatures import compile_line, signature_line
 
-# Whatever changes the machine code of every kernel.
-_TOOLS = numba.__version__, llvmlite.__version__, np.__version__, sys.version
 _SETTINGS = "OPT", "BOUNDSCHECK", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT"
 
 
@@ -42,7 +40,8 @@ class KernelCache(NullCache):  # type: ignore[misc]
         rtsys.initialize(context)
         try:
             if not (file := self._file(signature, context.codegen())).exists():
-                await_kernel(signature_line(self._kernel, signature), self._cores)
+                context.refresh()  # Imports the compiler once, for this process and its copies.
+                await_kernel(signature_line(self._kernel, signature), self._cores, compile_line)
             payload = pickle.loads(file.read_bytes())
         except (OSError, RuntimeError, EOFError, pickle.UnpicklingError):
             return None
@@ -78,8 +77,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
     def _code_digest(self) -> str:
         """Not before the first call, when every name that the kernel uses is defined."""
         package = self._kernel.py_func.__module__.partition(".")[0]
-        compiler = Path(inspect.getfile(type(self._kernel))).read_bytes()
-        return _digest(_TOOLS, compiler, *_Dependencies(package).of(self._kernel))
+        return _digest(_tools(), *_Dependencies(package).of(self._kernel))
 
     def _file(self, signature: Any, codegen: Any) -> Path:
         settings = [getattr(numba.config, name) for name in _SETTINGS]
@@ -98,7 +96,7 @@ class _Dependencies:
     def of(self, value: Any, names: tuple[str, ...] = ()) -> Iterator[object]:
         """`names` are the attributes that may be taken from a module."""
         if hasattr(value, "py_func"):
-            yield sorted(value.targetoptions.items())
+            yield getattr(value, "_part", value).targetoptions
             yield from self.of(value.py_func)
         elif isinstance(value, numba.core.extending._Intrinsic):
             # Its file also says how its types are laid out.
@@ -136,6 +134,15 @@ class _Dependencies:
         else:
             members = {name: vars(value)[name] for name in vars(value) if name[:2] != "__"}
             yield from self.of(sorted(members.items()))
+
+
+@cache
+def _tools() -> str:
+    """Whatever changes the machine code of every kernel."""
+    compiler = [
+        Path(__file__).with_name(name).read_bytes() for name in ("compiler.py", "passes.py")
+    ]
+    return _digest(numba.__version__, llvmlite.__version__, np.__version__, sys.version, compiler)
 
 
 def _names(code: CodeType) -> Iterator[str]:

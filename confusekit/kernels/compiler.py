@@ -12,6 +12,10 @@ from numba import types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
+from numba.core.typed_passes import NativeLowering, NopythonRewrites
+from numba.core.untyped_passes import InlineInlinables
+
+from confusekit.kernels.passes import LeanLowering, SimpleExtremes, remembering_call_types
 
 _OPTIONS = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
@@ -19,11 +23,9 @@ _OPTIONS = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 class Kernel(CPUDispatcher):  # type: ignore[misc]
     """What Python calls. Other kernels call its `_Part`."""
 
-    def __init__(self, function: Callable[..., object], **options: bool) -> None:
-        whole, part = (
-            _OPTIONS | options | {"nogil": True},
-            _OPTIONS | options | {"no_cpython_wrapper": True},
-        )
+    def __init__(self, function: Callable[..., object], always_inline: bool) -> None:
+        whole = _OPTIONS | {"nogil": True}
+        part = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": always_inline}
         super().__init__(function, targetoptions=whole, pipeline_class=_WholeCompiler)
         self._part = _Part(function, targetoptions=part, pipeline_class=_PartCompiler)
 
@@ -74,6 +76,20 @@ class _WholeCompiler(Compiler):  # type: ignore[misc]
         library = self.library(target.codegen(), "kernel")
         library.enable_object_caching()
         super().__init__(typing, target, library, *rest)
+
+    def compile_extra(self, function: Any) -> Any:
+        with remembering_call_types():
+            return super().compile_extra(function)
+
+    def define_pipelines(self) -> Any:
+        (pipeline,) = super().define_pipelines()
+        pipeline.add_pass_after(SimpleExtremes, InlineInlinables)
+        pipeline.add_pass_after(LeanLowering, NativeLowering)
+        # The rewrites fuse arithmetic on whole arrays, which kernels do not use.
+        left_out = NativeLowering, NopythonRewrites
+        pipeline.passes = [step for step in pipeline.passes if step[0] not in left_out]
+        pipeline.finalize()
+        return [pipeline]
 
 
 class _PartCompiler(_WholeCompiler):

@@ -1,10 +1,12 @@
 """A kernel with the types of its arguments, as one line of JSON."""
 
 import json
+from contextlib import suppress
 from pkgutil import resolve_name
 from typing import Any
 
 from numba import types
+from numba.core.errors import NumbaError
 
 
 def signature_line(kernel: Any, signature: Any) -> str:
@@ -14,6 +16,13 @@ def signature_line(kernel: Any, signature: Any) -> str:
 def from_line(line: str) -> tuple[Any, tuple[Any, ...]]:
     name, *arguments = json.loads(line)
     return resolve_name(name), tuple(map(_rebuild, arguments))
+
+
+def compile_line(line: str) -> None:
+    """A line that no longer fits the kernel does nothing."""
+    with suppress(ImportError, AttributeError, TypeError, NumbaError):
+        kernel, signature = from_line(line)
+        kernel.compile(signature)
 
 
 def _name(definition: Any) -> str:

@@ -1,6 +1,7 @@
 """Other processes compile the kernels of a first run."""
 
 import importlib
+import os
 import subprocess
 import sys
 import time
@@ -9,6 +10,7 @@ import numpy as np
 import pytest
 
 from confusekit import compiling_ahead, kernels
+from confusekit.kernels import cache
 from confusekit.kernels.signatures import from_line, signature_line
 
 TOY = "from confusekit.kernels import kernel\n" + "".join(
@@ -27,19 +29,24 @@ def toy(write, tmp_path, monkeypatch):
     del sys.modules["ahead_toy"]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only there is the process copied")
 def test_a_later_kernel_comes_from_another_process(toy, tmp_path):
     with compiling_ahead.compiling_ahead():
         assert toy.add0(np.arange(1)) == 0
         give_up = time.monotonic() + 120
-        while not any(tmp_path.rglob("*add3*.nbc")) and time.monotonic() < give_up:
+        while not any(tmp_path.rglob("*add1*.nbc")) and time.monotonic() < give_up:
             time.sleep(0.05)
         assert [add(np.arange(1)) for add in (toy.add3, toy.add2, toy.add1)] == [3, 2, 1]
-    assert toy.add3.stats.cache_hits and not toy.add0.stats.cache_hits
+    assert toy.add1.stats.cache_hits and not toy.add0.stats.cache_hits
 
 
-@pytest.mark.parametrize("fault", ["print()\ninput()\nraise SystemExit(1)", "raise SystemExit(1)"])
-def test_the_run_compiles_what_a_failed_process_did_not(toy, monkeypatch, fault):
-    monkeypatch.setattr(compiling_ahead, "_SERVE", fault)
+def test_the_run_compiles_what_a_failed_process_did_not(toy, monkeypatch):
+    run, compile_line = os.getpid(), cache.compile_line
+    monkeypatch.setattr(
+        cache,
+        "compile_line",
+        lambda line: compile_line(line) if os.getpid() == run else os._exit(1),
+    )
     with compiling_ahead.compiling_ahead():
         assert [getattr(toy, f"add{n}")(np.arange(1)) for n in range(4)] == [0, 1, 2, 3]
 
