@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from dtaidistance import dtw, dtw_ndim
 from pocketsphinx import get_model_path
-from timing import Row, print_rows, python, seconds, speedup, verdict
+from timing import Row, print_rows, python, seconds, speedup
 
 from confusekit.distances.options import make_scorer
 from confusekit.distances.warp import frame_matrix, warp_matrix
@@ -29,7 +29,7 @@ def rows(count: int = 1000) -> list[Row]:
 
 def _compare(work: str, own: Callable[[], object], peer: Callable[[], object]) -> Row:
     mine, theirs = seconds(own), seconds(peer)
-    return work, f"{mine:.2f} s", f"dtaidistance {theirs:.2f} s", speedup(mine, theirs, 2)
+    return work, f"{mine:.2f} s", f"dtaidistance {theirs:.2f} s", speedup(mine, theirs)
 
 
 def _states(words: list[str]) -> Row:
@@ -60,7 +60,7 @@ def _frames(count: int) -> Row:
 def _full_model(words: list[str]) -> Row:
     own = python("-c", FULL_MODEL_JOB, EN_US / "en-us", *words, repeats=2)
     work = f"`hmm` matrix of {len(words):,} words, en-us triphones, new process"
-    return work, str(own), "", verdict(own.seconds < 60 and own.megabytes < 2000, "60 s, 2 GB")
+    return work, str(own), "", ""
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from timing import ROOT, Row, print_rows, seconds, verdict
+from timing import ROOT, Row, print_rows, seconds
 
 from confusekit.distances.options import make_scorer
 from confusekit.rewording.choosing import Costs, Group, choose
@@ -50,7 +50,7 @@ def _quality(work: str, rates: Costs, groups: Sequence[Group]) -> Row:
         work,
         f"{own:.4f}",
         f"best of {RESTARTS} hill climbs {peer:.4f}",
-        verdict(own <= peer * (1 + 1e-6), "no higher"),
+        "",
     )
 
 

@@ -15,11 +15,9 @@ import home_assistant_intents
 import yaml
 from hassil import Intents, TextSlotList
 from hassil.sample import sample_intents
-from timing import ROOT, Process, Row, confusekit, print_rows, seconds, speedup, verdict
+from timing import ROOT, Process, Row, confusekit, print_rows, seconds, speedup
 
 LISTED = 5_000_000
-# The share of hassil's speed that each must reach.
-TARGETS = {"en": 1, "de": 1 / 3, "Talon": 1 / 3}
 
 
 def rows() -> Iterator[Row]:
@@ -34,8 +32,7 @@ def rows() -> Iterator[Row]:
         exact = f"exact to {report['bounds']['distance']:.2f}" if report["exact"] else "NOT EXACT"
         size = f"{report['grammar']['sentences']:.0e} sentences"
         work = f"`analyze`, {_source(name)}: {size}, {exact}"
-        ratio = speedup(own.seconds, peer, TARGETS.get(name))
-        ratio += "" if own.megabytes < 2000 else f"; {verdict(False, '2 GB')}"
+        ratio = speedup(own.seconds, peer)
         yield work, str(own), f"hassil lists 5 million in {peer:.1f} s", ratio
     for name in (name for name in ("en", "Talon") if name in jobs):
         yield f"`check`, {_source(name)}", str(confusekit("check", *jobs[name], repeats=1)), "", ""

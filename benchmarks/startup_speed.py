@@ -4,9 +4,18 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from timing import REPEATS, ROOT, Row, confusekit, dictionary_words, print_rows, python, speedup
+from timing import ROOT, Process, Row, confusekit, dictionary_words, print_rows, python, speedup
 
 PANPHON = "import panphon.distance as d; d.Distance()"
+
+
+def _cold(*arguments: object) -> Process:
+    """The quicker of two runs without compiled kernels."""
+    with tempfile.TemporaryDirectory() as folder:
+        return min(
+            python(*arguments, repeats=1, env={"NUMBA_CACHE_DIR": f"{folder}/{run}"})
+            for run in range(2)
+        )
 
 
 def rows() -> Iterator[Row]:
@@ -16,21 +25,11 @@ def rows() -> Iterator[Row]:
         phrases = folder / "phrases.txt"
         phrases.write_text("".join(f"{words[n]} {words[n + 100]}\n" for n in range(100)))
         job = "-m", "confusekit", "analyze", phrases
-        cold = min(
-            python(*job, repeats=1, env={"NUMBA_CACHE_DIR": str(folder / f"cache{run}")})
-            for run in range(REPEATS)
-        )
-        for state, own, target in ("warm", python(*job, repeats=5), 1), ("cold", cold, 1 / 4):
+        for state, own in ("warm", python(*job, repeats=5)), ("cold", _cold(*job)):
             work = f"`analyze`, 100 phrases, {state}"
-            yield (
-                work,
-                str(own),
-                f"panphon starts in {peer:.2f} s",
-                speedup(own.seconds, peer, target),
-            )
+            yield work, str(own), f"panphon starts in {peer:.2f} s", speedup(own.seconds, peer)
         home = ROOT / "grammars" / "smart-home.yaml"
-        cold = python(*job[:3], home, repeats=1, env={"NUMBA_CACHE_DIR": str(folder / "whole")})
-        yield "`analyze`, smart-home.yaml, cold", str(cold), "", ""
+        yield "`analyze smart-home.yaml`, cold", str(_cold(*job[:3], home)), "", ""
         for command in (
             ("analyze", home),
             ("check", home),

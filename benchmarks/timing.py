@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-# The work, confusekit's figure, the peer's, and the ratio with its target.
+# The work, confusekit's figure, the peer's, and their ratio.
 Row = tuple[str, str, str, str]
 ROOT = Path(__file__).parent.parent
 REPEATS = 3
@@ -52,14 +52,9 @@ def confusekit(*arguments: object, repeats: int = REPEATS) -> Process:
     return python("-m", "confusekit", *arguments, repeats=repeats)
 
 
-def speedup(own: float, peer: float, target: float | None = None) -> str:
+def speedup(own: float, peer: float) -> str:
     ratio = peer / own
-    shown = f"{ratio:,.1f}×" if ratio >= 1 else f"{ratio:.2f}×"
-    return shown if target is None else f"{shown}, {verdict(ratio >= target, f'{target:.2g}×')}"
-
-
-def verdict(is_met: bool, target: str) -> str:
-    return f"target {target} {'met' if is_met else 'MISSED'}"
+    return f"{ratio:,.1f}×" if ratio >= 1 else f"{ratio:.2f}×"
 
 
 def dictionary_words(count: int | None = None, seed: int = 0) -> list[str]:

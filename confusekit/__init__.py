@@ -8,7 +8,7 @@ from confusekit.errors import InputError, Position
 if TYPE_CHECKING:
     from confusekit.automata.acceptor import count_sentences
     from confusekit.distances.calls import distance, distance_matrix, nearest
-    from confusekit.distances.comparing import compare
+    from confusekit.distances.comparing import Comparison, compare
     from confusekit.evaluation.calibration import Calibration, calibrate
     from confusekit.evaluation.evaluation import Evaluation, evaluate
     from confusekit.evaluation.models import ModelSummary, compile_model, inspect_model
@@ -39,7 +39,7 @@ _MODULES = {
     "library": ("simulate", "CompiledGrammar", "analyze"),
     "limits": ("SearchLimits",),
     "evaluation.calibration": ("Calibration", "calibrate"),
-    "distances.comparing": ("compare",),
+    "distances.comparing": ("Comparison", "compare"),
     "distances.calls": ("distance", "distance_matrix", "nearest"),
     "evaluation.evaluation": ("Evaluation", "evaluate"),
     "rewording.optimizing": ("most_distinct", "optimize"),
@@ -67,6 +67,7 @@ _MODULES = {
 
 __all__ = [
     "Calibration",
+    "Comparison",
     "CompiledGrammar",
     "Evaluation",
     "Finding",

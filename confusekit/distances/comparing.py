@@ -8,6 +8,7 @@ from confusekit.distances.options import ScoringOptions, scorers_for
 from confusekit.distances.scorer import Scorer
 from confusekit.lexicon.words import split_words
 from confusekit.measures.costs import EditMeasure, Risk
+from confusekit.tabular import Tabular
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,10 @@ class Measured:
     alignment: tuple[AlignedPhones, ...]
 
 
-@dataclass(frozen=True)
-class Comparison:
+@dataclass(frozen=True, repr=False)
+class Comparison(Tabular):
+    """Two phrases with their pronunciations, and their distance under each measure."""
+
     a: str
     b: str
     language: str
@@ -41,6 +44,15 @@ class Comparison:
     words: tuple[PronouncedWord, ...]
     measures: tuple[Measured, ...]
     pronunciation_sources: tuple[str, ...]
+
+    def to_rows(self) -> list[dict[str, object]]:
+        """A row for each measure."""
+        columns = "measure", "distance", "a_heard_as_b", "b_heard_as_a", "risk"
+        return [{name: getattr(one, name) for name in columns} for one in self.measures]
+
+    def _headline(self) -> str:
+        first = self.measures[0]
+        return f"{self.a!r} and {self.b!r}, {first.risk} risk, distance {first.distance:.2f}"
 
 
 def compare(a: str, b: str, **options: Unpack[ScoringOptions]) -> Comparison:

@@ -79,13 +79,10 @@ class StateDistances:
             out[np.ix_(rows, columns)] = np.minimum.reduceat(
                 costs, offsets(counts[first_heard + columns]), axis=1
             )
-        # An opaque word has no states; phrases are comparable if they have the same ones.
-        kinds: dict[Words, int] = {}
-        kind = np.array(
-            [kinds.setdefault(tuple(filter(is_opaque, words)), len(kinds)) for words in phrases]
-        )
+        # An opaque word has no states; phrases are comparable if they have equally many.
+        kind = np.array([sum(map(is_opaque, words)) for words in phrases])
         out[np.ix_(counts[: len(said)] == 0, counts[first_heard:] == 0)] = 0
-        if len(kinds) > 1:
+        if kind.any():
             out[kind[: len(said), None] != kind[first_heard:]] = np.inf
         return out
 

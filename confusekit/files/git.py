@@ -16,6 +16,12 @@ _LINK_MODE = "120000"
 _BATCH_BYTES = 2**25
 # What CI services give as the commit before a branch's first push.
 _NO_COMMIT = re.compile("0{40}|0{64}")
+# No reader opens these. Of Home Assistant's .storage, only the lists of names are read.
+_SECRET = re.compile(
+    r"(^|/)((secrets?|known_devices)\.(ya?ml|json)$|\.env($|\.)|\.cloud/"
+    r"|\.storage/(?!core\.(\w+_registry|config)$|homeassistant\.exposed|assist_pipeline\.))",
+    re.IGNORECASE,
+)
 _ANCESTOR = re.compile(r"([^~^]+)(~\d*|\^1?)+")
 _DEEPEN = "fetch the history with `git fetch --unshallow`, or `fetch-depth: 0` in actions/checkout"
 
@@ -51,7 +57,8 @@ class Commit:
     def export(self, folder: Path, suffixes: Collection[str], whole: Iterable[Path]) -> None:
         """Copy the links, the files with these suffixes, and all files at or below `whole`.
 
-        Unlike a checkout or an archive, this runs no filter and obeys no attribute.
+        Unlike a checkout or an archive, this runs no filter and obeys no attribute. Files of
+        secrets are left out.
         """
         (folder / ".git").mkdir(parents=True)  # Makes the copy a project that links cannot leave.
         tops = [name for path in whole if (name := self.name_of(path))]
@@ -61,6 +68,7 @@ class Commit:
             details, _, text = entry.partition("\t")
             (mode, kind, blob, size), name = details.split(), PurePosixPath(text)
             is_wanted = name.suffix.lower() in suffixes or any(map(name.is_relative_to, tops))
+            is_wanted &= not _SECRET.search(text)
             if kind == "blob" and (is_wanted or mode == _LINK_MODE) and int(size) <= MAX_FILE_BYTES:
                 if (size_so_far := size_so_far + int(size)) > _BATCH_BYTES:
                     batches, size_so_far = [*batches, []], int(size)

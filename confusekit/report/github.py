@@ -1,13 +1,11 @@
 """The lint's result as workflow commands, which GitHub Actions shows as annotations."""
 
-import math
 import os
-from collections.abc import Iterable
 from pathlib import Path
 
 from confusekit.errors import InputError, Position
 from confusekit.files.project import project_root
-from confusekit.lint.results import CheckResult, Problem
+from confusekit.lint.results import CheckResult
 from confusekit.report.lint import closing_lines
 from confusekit.report.terminal import printable
 
@@ -19,7 +17,7 @@ _ANNOTATIONS_SHOWN = 10
 def render_github(result: CheckResult) -> str:
     lines = [
         _annotation(problem.severity, problem.rule, problem.message, problem.position)
-        for problem in worst_first(result.problems)
+        for problem in result.problems
     ]
     if max(result.errors, result.warnings) > _ANNOTATIONS_SHOWN:
         message = (
@@ -33,17 +31,6 @@ def render_github(result: CheckResult) -> str:
 
 def render_github_error(error: InputError) -> str:
     return _annotation("error", BAD_INPUT, error.cause, error.position) + "\n"
-
-
-def worst_first(problems: Iterable[Problem]) -> list[Problem]:
-    """For where only the first ones are shown."""
-    return sorted(
-        problems,
-        key=lambda problem: (
-            problem.severity != "error",
-            problem.finding.distance if problem.finding else math.inf,
-        ),
-    )
 
 
 def repository_path(file: str) -> Path:

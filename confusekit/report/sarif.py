@@ -12,7 +12,7 @@ from urllib.parse import quote
 from confusekit.errors import InputError, Position
 from confusekit.lint.results import CheckResult, Problem
 from confusekit.lint.rules import RULES
-from confusekit.report.github import BAD_INPUT, repository_path, worst_first
+from confusekit.report.github import BAD_INPUT, repository_path
 from confusekit.report.lint import notes
 from confusekit.report.terminal import printable
 
@@ -38,7 +38,7 @@ def render_sarif(result: CheckResult) -> str:
     if len(result.problems) > MAX_RESULTS:
         remarks.append(f"these are the worst {MAX_RESULTS:,} of {len(result.problems):,} problems")
     seen: Counter[str] = Counter()
-    results = [_result(problem, seen) for problem in worst_first(result.problems)[:MAX_RESULTS]]
+    results = [_result(problem, seen) for problem in result.problems[:MAX_RESULTS]]
     notifications = [{"level": "note", "message": _message(remark)} for remark in remarks]
     return _log(rules, results, notifications, succeeded=True)
 

@@ -169,10 +169,10 @@ def test_alignment_adds_up_to_the_distance(words):
 
 
 @pytest.mark.parametrize("measure", ["fused", "plain", "hmm"])
-def test_an_opaque_word_aligns_only_with_its_like(measure):
+def test_an_opaque_word_aligns_only_with_another(measure):
     scorer = make_scorer(measure=measure)
     assert scorer.distance(("play", "{*}"), ("pay", "{*}")) < np.inf
-    assert scorer.distance(("play", "{*}"), ("play", "{name}")) == np.inf
+    assert scorer.distance(("play", "{*}"), ("play", "{name}")) == 0
     assert scorer.distance(("play", "{*}"), ("play",)) == np.inf
 
 
@@ -208,3 +208,9 @@ def test_bad_calls_name_their_fault():
     with pytest.raises(TypeError, match="not one string"):
         confusekit.distance_matrix("cat")
     assert confusekit.distance_matrix([], ["cat"]).shape == (0, 1)
+
+
+def test_a_comparison_is_a_table_of_measures():
+    result = confusekit.compare("write", "right")
+    assert repr(result) == "<Comparison: 'write' and 'right', high risk, distance 0.00>"
+    assert [row["measure"] for row in result.to_rows()] == [*EDIT_MEASURES, "hmm"]

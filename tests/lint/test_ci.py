@@ -11,6 +11,7 @@ import jsonschema
 import pytest
 import yaml
 
+from confusekit.files.git import Commit
 from confusekit.report import sarif
 
 OLD, NEW = "pick\npit\n", "pick\npit\ngold\nhold\n"
@@ -130,3 +131,18 @@ def test_bad_input_comes_in_the_format_asked_for(write, run):
     assert (
         log["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["region"]["startLine"] == 3
     )
+
+
+def test_secrets_are_not_copied_from_the_commit(write, commit, tmp_path_factory):
+    kept = [
+        "home/.storage/core.area_registry",
+        "home/.storage/core.config",
+        "home/secret-door.yaml",
+    ]
+    secret = ["secrets.yaml", ".storage/auth", ".storage/core.config_entries", ".env"]
+    for name in [*kept, *(f"home/{name}" for name in secret)]:
+        write(name, "text")
+    commit()
+    copy = tmp_path_factory.mktemp("copy")
+    Commit("HEAD", Path()).export(copy, {".yaml", ""}, [Path("home")])
+    assert sorted(str(path.relative_to(copy)) for path in copy.rglob("*") if path.is_file()) == kept
