@@ -63,7 +63,7 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
         if sort == "expected":
             rated = _joined(forecaster.worst(2 * top + 10, keep), rated)
         if join:
-            rated = join.joined(forecaster, rated, top, keep)
+            rated = join.joined(forecaster, rated, keep)
         causes = _own_first(compiled, rank(group(compiled, rated), sort), sort)[:top]
         findings = tuple(
             join.finding(cause) if join else describe(compiled, cause) for cause in causes

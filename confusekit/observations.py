@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-# It happened and the forecast listed it; it happened and was not listed; it had the chance to
-# happen and did not; or the log has no sentence in which it could.
+# It happened as forecast; it happened, and the forecast made too little of it; it had the chance
+# to happen and did not; or the log has no sentence in which it could.
 Status: TypeAlias = Literal["confirmed", "missed", "not seen", "not tried"]
 
 

@@ -27,7 +27,10 @@ Pair = tuple[Words, Words]
 # so the forecast weighs as much as this many errors.
 _PRIOR_ERRORS = 0.5
 # This much of each error counts as forecast, or a cause that the forecast rules out could not rise.
-_SURPRISE = 0.25
+# Most causes that happen once never happen again, so part of the first error does not count.
+_SURPRISE, _DISCOUNT = 0.25, 0.75
+# The forecast missed what is not among this many of its causes, or is this many times commoner.
+LISTED, _FAR_OFF = 20, 20
 # For the rate of one sentence, the forecast weighs as much as this many trials.
 _PRIOR_TRIALS = 4
 _UNRANKED = float("inf")
@@ -88,13 +91,9 @@ class LogJoin:
         self,
         forecaster: Forecaster,
         forecast: Sequence[Confusion],
-        top: int,
         keep: Callable[[Confusion], bool],
     ) -> list[Confusion]:
-        """The forecast's confusions and the log's, with the errors to expect given both.
-
-        One that happened was missed if the forecast alone does not have it among its `top` causes.
-        """
+        """The forecast's confusions and the log's, with the errors to expect given both."""
         evidence = self._evidence(forecaster, forecast, keep)
         expected, on_log = (
             _errors_by_cause(self._compiled, own, [each.cause for each in evidence], keep)
@@ -112,17 +111,19 @@ class LogJoin:
             if not count and not any(map(_shows_in_transcripts, each.cause)):
                 joined += each.cause
                 continue
-            status: Status = "confirmed" if each.rank < top else "missed"
+            measured = self._tally(each.pairs).share_of(self._whole)
+            is_foreseen = each.rank < LISTED and measured.low <= _FAR_OFF * share
+            status: Status = "confirmed" if is_foreseen else "missed"
             observation = Observation(
                 status if count else "not seen" if in_trials > 1e-6 else "not tried",
                 count,
-                self._tally(each.pairs).share_of(self._whole),
+                measured,
                 share,
                 self._commonest(each.pairs, _EXAMPLES),
                 tuple(sorted({v for pair in each.pairs for v in self._voices.get(pair, ())})),
             )
             self._observations |= {keys(self._compiled, c)[0]: observation for c in each.cause}
-            surprise = _SURPRISE * count
+            surprise = _SURPRISE * max(count - _DISCOUNT, 0)
             prior = level * errors_of(each.cause) + surprise / self._whole.trials
             ratio = (_PRIOR_ERRORS + count) / (_PRIOR_ERRORS + level * in_trials + surprise)
             joined += self._shared_out(each, min(prior * ratio, 1), level)

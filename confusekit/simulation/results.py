@@ -54,7 +54,7 @@ class Simulation(Tabular):
     rejections: tuple[LogRow, ...]
     # Worst first, by the forecast and the trials together. `observed` has the two apart.
     findings: tuple[Finding, ...]
-    # The worst that happened and that the forecast does not list, whether in `findings` or not.
+    # The worst that the forecast missed, whether in `findings` or not.
     missed: tuple[Finding, ...]
     # Their trials count nowhere.
     mispronunciations: tuple[Mispronunciation, ...]

@@ -9,7 +9,7 @@ from pathlib import Path
 from confusekit.compiled_grammar import Compilation, Progress
 from confusekit.confusions.group import group
 from confusekit.confusions.rank import rank
-from confusekit.evaluation.log_join import LogJoin
+from confusekit.evaluation.log_join import LISTED, LogJoin
 from confusekit.evaluation.understanding import Understanding
 from confusekit.forecast.forecaster import Forecaster
 from confusekit.grammar.tree import nesting_limit
@@ -125,8 +125,8 @@ class _Run:
         for trial, words in heard.items() if speaker.voices else ():
             voices[trial.said, words].add(trial.voice)
         join = LogJoin(compiled, pairs, weights, voices)
-        forecast = self.forecaster.worst(2 * top + 10, lambda c: c.kind != "same-text")
-        joined = join.joined(self.forecaster, forecast, top, lambda c: c.kind != "same-text")
+        forecast = self.forecaster.worst(2 * max(top, LISTED) + 10, lambda c: c.kind != "same-text")
+        joined = join.joined(self.forecaster, forecast, lambda c: c.kind != "same-text")
         causes, summary = rank(group(compiled, joined), "expected"), join.summary()
         tried = Counter(trial.voice for trial in heard)
         verdicts = Counter(
