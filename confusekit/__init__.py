@@ -26,12 +26,14 @@ if TYPE_CHECKING:
     from confusekit.limits import SearchLimits
     from confusekit.lint.checking import check
     from confusekit.pronunciations import Pronunciations, pronounce
+    from confusekit.remedy import Remedy
     from confusekit.report.as_json import render_json
     from confusekit.report.html import render_html
     from confusekit.results import Finding, Report
-    from confusekit.rewording.optimizing import most_distinct, optimize
-    from confusekit.rewording.sound_alikes import sound_alikes
-    from confusekit.rewording.suggesting import suggest
+    from confusekit.rewording.fixing import Fix, fix
+    from confusekit.rewording.optimizing import Optimization, most_distinct, optimize
+    from confusekit.rewording.sound_alikes import SoundAlikes, sound_alikes
+    from confusekit.rewording.suggesting import Suggestions, suggest
     from confusekit.simulation.results import RecogniserError, Simulation
 
 # Each name is imported when it is first used, which keeps `confusekit --help` quick.
@@ -42,9 +44,11 @@ _MODULES = {
     "distances.comparing": ("Comparison", "compare"),
     "distances.calls": ("distance", "distance_matrix", "nearest"),
     "evaluation.evaluation": ("Evaluation", "evaluate"),
-    "rewording.optimizing": ("most_distinct", "optimize"),
-    "rewording.sound_alikes": ("sound_alikes",),
-    "rewording.suggesting": ("suggest",),
+    "remedy": ("Remedy",),
+    "rewording.fixing": ("Fix", "fix"),
+    "rewording.optimizing": ("Optimization", "most_distinct", "optimize"),
+    "rewording.sound_alikes": ("SoundAlikes", "sound_alikes"),
+    "rewording.suggesting": ("Suggestions", "suggest"),
     "lint.checking": ("check",),
     "evaluation.models": ("ModelSummary", "compile_model", "inspect_model"),
     "pronunciations": ("Pronunciations", "pronounce"),
@@ -71,16 +75,21 @@ __all__ = [
     "CompiledGrammar",
     "Evaluation",
     "Finding",
+    "Fix",
     "Grammar",
     "InputError",
     "ModelSummary",
+    "Optimization",
     "Position",
     "Pronunciations",
     "RecogniserError",
     "RecordingsReport",
+    "Remedy",
     "Report",
     "SearchLimits",
     "Simulation",
+    "SoundAlikes",
+    "Suggestions",
     "analyze",
     "analyze_recordings",
     "calibrate",
@@ -91,6 +100,7 @@ __all__ = [
     "distance",
     "distance_matrix",
     "evaluate",
+    "fix",
     "grammar_from_dict",
     "grammar_from_phrases",
     "grammar_from_text",

@@ -1,6 +1,7 @@
 """The whole analysis of a grammar."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from importlib.metadata import version
 from itertools import islice
 from typing import TypedDict, get_args
@@ -24,6 +25,8 @@ from confusekit.forecast.forecaster import Forecaster
 from confusekit.grammar.tree import nesting_limit
 from confusekit.logs.reading import LogSource, read_log
 from confusekit.results import Report, SentencePair
+from confusekit.rewording.checking import Checker
+from confusekit.rewording.remedies import Remedies
 
 DEFAULT_TOP, MAX_TOP = 20, 10**12
 
@@ -65,8 +68,11 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
         if join:
             rated = join.joined(forecaster, rated, keep)
         causes = _own_first(compiled, rank(group(compiled, rated), sort), sort)[:top]
+        progress("finding remedies", 0.7)
+        remedies = Remedies(Checker(compiled))
         findings = tuple(
-            join.finding(cause) if join else describe(compiled, cause) for cause in causes
+            replace(join.finding(c) if join else describe(compiled, c), remedies=remedies(c))
+            for c in causes
         )
         pairs = _sentence_pairs(compiled, [cause[0] for cause in closest], top)
         progress("measuring coherence", 0.8)

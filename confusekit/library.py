@@ -13,6 +13,7 @@ from confusekit.simulation.options import Settings, SimulationOptions
 
 if TYPE_CHECKING:
     from confusekit.lint.results import CheckResult
+    from confusekit.rewording.fixing import Fix
     from confusekit.rewording.suggesting import Suggestions
     from confusekit.simulation.results import Simulation
 
@@ -104,7 +105,7 @@ class CompiledGrammar(Compilation):
 
     def suggest(
         self,
-        phrases: Iterable[str],
+        phrases: Iterable[str] = (),
         /,
         *,
         replace: Iterable[str] = (),
@@ -147,6 +148,29 @@ class CompiledGrammar(Compilation):
         from confusekit.simulation.simulating import simulate
 
         return simulate(self, Settings(**options), progress or no_progress)
+
+    def fix(
+        self,
+        *,
+        write: bool = False,
+        pin: Iterable[str] = (),
+        max_length: float | None = None,
+        threshold: float | None = None,
+        config: PathLike | None = None,
+        progress: Progress | None = None,
+    ) -> "Fix":
+        """Mend the grammar's files. Arguments, result and errors are those of `confusekit.fix`."""
+        from confusekit.rewording.fixing import fix
+
+        return fix(
+            self,
+            write=write,
+            pin=pin,
+            max_length=max_length,
+            threshold=threshold,
+            config=config,
+            progress=progress,
+        )
 
     def __repr__(self) -> str:
         return repr(self.grammar).replace("Grammar", "CompiledGrammar", 1)

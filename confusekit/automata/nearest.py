@@ -1,24 +1,28 @@
 """The sentences of a whole grammar that are closest to one phrase.
 
-A pass from the ends of the word graph to its root gives the exact cost of finishing from each
+A pass from the ends of the acceptor to its root gives the exact cost of finishing from each
 node. A best-first walk then follows only the paths that it needs.
 """
 
 import heapq
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from itertools import count
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 from confusekit.automata.acceptor import Acceptor
 from confusekit.automata.graph import DEAD, RETURN
-from confusekit.automata.phrase_costs import FROM_ROW, STRING, TO_ROW, Probe, Rows
+from confusekit.automata.phrase_costs import FROM_ROW, STRING, TO_ROW, PhraseCosts, Rows
 from confusekit.distances.sounds import Alphabet, Ints
 from confusekit.grammar.competition import Outcome, Parse
 from confusekit.grammar.model import Interpretation, SlotValues
 from confusekit.lexicon.words import Words
+
+# A further column of a step, which is -1 for the call of a slot.
+_TOKEN = 3
 
 
 class Neighbour(NamedTuple):
@@ -37,70 +41,90 @@ class _Place(NamedTuple):
     in_phrase: int
 
 
-class ClosestSearch:
+class NearestSearch:
+    """The acceptor as arrays, built once for many queries."""
+
     def __init__(self, acceptor: Acceptor, alphabet: Alphabet) -> None:
-        self.acceptor, self.alphabet, graph = acceptor, alphabet, acceptor.graph
-        self.scale = alphabet.measure.scale
+        self.alphabet, self.scale, graph = alphabet, alphabet.measure.scale, acceptor.graph
+        self.tokens, self.outcomes = graph.tokens, acceptor.outcomes
         # DEAD and RETURN keep their numbers.
         self.nodes = sorted({DEAD, RETURN, *acceptor.nodes})
         numbers = {node: number for number, node in enumerate(self.nodes)}
-        moves = [graph.moves(node) for node in self.nodes]
-        tokens = sorted({token for words, _ in moves for token, _ in words})
-        spoken = sorted({graph.tokens[token].word for token in tokens})
-        self.strings = alphabet.encode(spoken)
-        firsts = np.searchsorted(self.strings.owners, np.arange(len(spoken) + 1)).tolist()
-        variants = dict(zip(spoken, map(range, firsts, firsts[1:]), strict=False))
+        self.strings = alphabet.encode(acceptor.words)
+        firsts = np.searchsorted(self.strings.owners, np.arange(len(acceptor.words) + 1)).tolist()
+        variants = dict(zip(acceptor.words, map(range, firsts, firsts[1:]), strict=False))
         slots: dict[int, int] = {}
         flat: list[int] = []
-        for number, (words, calls) in enumerate(moves):
+        for number, (words, calls) in enumerate(map(graph.moves, self.nodes)):
             for token, target in words:
                 for string in variants[graph.tokens[token].word]:
                     flat += (numbers[target], string, number, token)
             for root, after in calls:
                 flat += (numbers[after], ~slots.setdefault(root, len(slots)), number, -1)
-        table = np.array(flat, np.int64).reshape(-1, 4)
         # Steps run against the edges, so that a row is final before it is read.
-        self.steps, self.tokens = np.ascontiguousarray(table[:, :3]), table[:, 3]
+        self.steps = np.array(flat, np.int64).reshape(-1, 4)
         self.first_steps = np.searchsorted(self.steps[:, TO_ROW], np.arange(len(self.nodes) + 1))
-        inside = np.isin(self.steps[:, TO_ROW], [numbers[n] for n in graph.reachable(*slots)])
-        self.slot_steps, self.outer_steps = self.steps[inside], self.steps[~inside]
+        shared = self.steps[np.lexsort((self.steps[:, STRING], self.steps[:, FROM_ROW]))]
+        inside = np.isin(shared[:, TO_ROW], [numbers[n] for n in graph.reachable(*slots)])
+        self.slot_steps, self.outer_steps = shared[inside], shared[~inside]
         self.root, self.slot_roots = numbers[acceptor.root], [numbers[root] for root in slots]
         self.endings = {
-            number: [acceptor.outcomes[outcome] for outcome in graph.outcomes[node]]
+            number: graph.outcomes[node]
             for number, node in enumerate(self.nodes)
             if graph.outcomes[node] and not graph.returns(node)
         }
+        self.tokens_with: dict[tuple[str, str], list[int]] = {}
+        for token, (_, outputs) in enumerate(graph.tokens):
+            for output in outputs:
+                self.tokens_with.setdefault(output, []).append(token)
 
-    def probe(self, words: Words) -> Probe:
-        probe = Probe(self.alphabet, words, self.strings)
-        ends = (self.in_slots(probe, probe.at(end))[self.slot_roots] for end in range(probe.size))
-        probe.jumps = np.stack(list(ends), axis=1)
-        return probe
 
-    def in_slots(self, probe: Probe, afterwards: Rows) -> Rows:
+class Query:
+    """One phrase against the sentences within `radius` that have no slot value of `without`."""
+
+    def __init__(
+        self,
+        search: NearestSearch,
+        words: Words,
+        radius: float = inf,
+        without: Collection[tuple[str, str]] = (),
+    ) -> None:
+        self.search = search
+        self.costs = costs = PhraseCosts(search.alphabet, words, search.strings, radius)
+        self.barred = {token for value in without for token in search.tokens_with.get(value, ())}
+        self.slot_steps, self.outer_steps = (
+            steps[~np.isin(steps[:, _TOKEN], list(self.barred))] if self.barred else steps
+            for steps in (search.slot_steps, search.outer_steps)
+        )
+        if search.slot_roots:
+            rows = costs.rows(max(search.slot_roots) + 1)
+            ends = (self.in_slots(costs.at(end), rows) for end in range(costs.size))
+            costs.jumps = np.stack([end[search.slot_roots] for end in ends], axis=1)
+
+    def in_slots(self, afterwards: Rows, rows: Rows) -> Rows:
         """The cost of finishing from each node inside a slot, given that after the slot."""
-        rows = probe.rows(len(self.nodes))
+        rows.fill(np.inf)
         rows[RETURN] = afterwards
-        return probe.lower(self.slot_steps, rows, rows, -1)
+        return self.costs.lower(self.slot_steps, rows, rows, -1)
 
 
 class Walk:
     """Through the sentences whose outcomes are `wanted`, and then at the cost `afterwards`."""
 
     def __init__(
-        self,
-        search: ClosestSearch,
-        probe: Probe,
-        wanted: Callable[[Outcome], bool],
-        afterwards: Rows | None = None,
+        self, query: Query, wanted: Callable[[Outcome], bool], afterwards: Rows | None = None
     ) -> None:
-        self.search, self.probe = search, probe
-        self.afterwards = probe.at(probe.last)[0] if afterwards is None else afterwards
-        self.endings = {node: list(filter(wanted, found)) for node, found in search.endings.items()}
-        rows = probe.rows(len(search.nodes))
-        rows[[node for node, found in self.endings.items() if found]] = self.afterwards
-        self.rest = probe.lower(search.outer_steps, rows, rows, -1)
-        self._in_slots = cache(lambda after: search.in_slots(probe, self.rest[after]))
+        self.query, self.search, self.costs = query, query.search, query.costs
+        search, costs = self.search, self.costs
+        self.afterwards = costs.at(costs.last)[0] if afterwards is None else afterwards
+        self.wanted = {n for n, outcome in enumerate(search.outcomes) if wanted(outcome)}
+        ends = [node for node, found in search.endings.items() if not self.wanted.isdisjoint(found)]
+        rows = costs.rows(len(search.nodes))
+        rows[ends] = self.afterwards
+        self.rest = costs.lower(query.outer_steps, rows, rows, -1)
+        self._in_slots = cache(
+            lambda after: query.in_slots(self.rest[after], costs.rows(max(search.slot_roots) + 1))
+        )
         self._moves = cache(self._sorted_moves)
 
     @property
@@ -118,28 +142,30 @@ class Walk:
 
         def offer(base: float, place: _Place, outputs: SlotValues, words: Words, rank: int) -> None:
             totals = self._moves(place)[0]
-            if rank < len(totals):
-                entry = base + float(totals[rank]), next(order), base, place, outputs, words, rank
-                heapq.heappush(queue, entry)
+            if rank < len(totals) and (total := base + float(totals[rank])) < self.costs.bound:
+                heapq.heappush(queue, (total, next(order), base, place, outputs, words, rank))
 
-        offer(0.0, _Place(search.root, DEAD, start), (), (), 0)
+        if self.from_root[start] < self.costs.bound:
+            offer(0.0, _Place(search.root, DEAD, start), (), (), 0)
         while queue:
             total, _, base, place, outputs, words, rank = heapq.heappop(queue)
             offer(base, place, outputs, words, rank + 1)
             step, in_phrase = (int(column[rank]) for column in self._moves(place)[1:])
             if step < 0:
-                for outcome in self.endings[place.node]:
-                    meaning = Interpretation.from_outputs(
-                        outcome.intent, outputs + outcome.fixed_slots
-                    )
-                    yield Neighbour(total / scale, words, Parse(meaning, outcome), in_phrase)
+                for ending in filter(self.wanted.__contains__, search.endings[place.node]):
+                    outcome = search.outcomes[ending]
+                    slots = outputs + outcome.fixed_slots
+                    parse = Parse(Interpretation.from_outputs(outcome.intent, slots), outcome)
+                    yield Neighbour(total / scale, words, parse, in_phrase)
                 continue
-            target, string, _ = search.steps[step].tolist()
+            target, string, _, token = search.steps[step].tolist()
             if string < 0:
                 place = _Place(search.slot_roots[~string], target, in_phrase)
+            elif token in self.query.barred:
+                continue
             else:
-                token = search.acceptor.graph.tokens[search.tokens[step]]
-                outputs, words = outputs + token.outputs, (*words, token.word)
+                word, more = search.tokens[token]
+                outputs, words = outputs + more, (*words, word)
                 node, after = (place.after, DEAD) if target == RETURN else (target, place.after)
                 place = _Place(node, after, in_phrase)
             if (place, outputs) not in seen:
@@ -152,19 +178,21 @@ class Walk:
 
     def _sorted_moves(self, place: _Place) -> tuple[Rows, Ints, Ints]:
         """Each move's cost to the very end, its step (-1 ends) and the phrase's node after it."""
-        search, probe, (node, after, start) = self.search, self.probe, place
+        search, costs, (node, after, start) = self.search, self.costs, place
         first, stop = search.first_steps[node : node + 2]
         targets, strings = search.steps[first:stop, FROM_ROW], search.steps[first:stop, STRING]
         words, calls = np.flatnonzero(strings >= 0), np.flatnonzero(strings < 0)
         # Row 0 is for ending here.
-        steps = np.stack([0 * words, strings[words], words + 1], axis=1)
-        totals = probe.lower(steps, probe.at(start), probe.rows(len(strings) + 1), 1)
+        steps = np.zeros((len(words), 3), np.int64)
+        steps[:, STRING], steps[:, TO_ROW] = strings[words], words + 1
+        totals = costs.lower(steps, costs.at(start), costs.rows(len(strings) + 1), 1)
         totals[1:] += self._rest_in(after)[targets]
-        through = probe.jumps[~strings[calls], :, start] + self.rest[targets[calls]]
-        totals[calls + 1, start] = through.min(axis=1)
-        if self.endings.get(node):
+        if len(calls):
+            through = costs.jumps[~strings[calls], :, start] + self.rest[targets[calls]]
+            totals[calls + 1, start] = through.min(axis=1)
+        if not self.wanted.isdisjoint(search.endings.get(node, ())):
             totals[0, start] = self.afterwards[start]
-        rows, columns = np.nonzero(totals < np.inf)
-        costs = totals[rows, columns]
-        order = np.argsort(costs, kind="stable")
-        return costs[order], np.where(rows, rows - 1 + first, -1)[order], columns[order]
+        rows, columns = np.nonzero(totals < costs.bound)
+        found = totals[rows, columns]
+        order = np.argsort(found, kind="stable")
+        return found[order], np.where(rows, rows - 1 + first, -1)[order], columns[order]

@@ -1,5 +1,6 @@
 """Aligns many words with every stretch of one phrase, under an additive measure."""
 
+from math import inf
 from typing import TypeAlias
 
 import numpy as np
@@ -18,21 +19,29 @@ Rows: TypeAlias = NDArray[np.float32]
 FROM_ROW, STRING, TO_ROW = range(3)
 
 
-class Probe:
-    """One phrase, and the strings that may be heard in its place."""
+class PhraseCosts:
+    """One phrase, and the strings that may be heard in its place.
 
-    def __init__(self, alphabet: Alphabet, words: Words, strings: Strings) -> None:
+    Costs above `radius` are pruned, and may come out as infinite.
+    """
+
+    def __init__(
+        self, alphabet: Alphabet, words: Words, strings: Strings, radius: float = inf
+    ) -> None:
         arcs = lattice([alphabet.encode_word(word) for word in words], by_length=False)
         self.size, self.last = int(arcs[:, TARGET].max()) + 1, int(arcs[-1, TARGET])
-        self._costs = tuple(
-            np.where(costs < IMPOSSIBLE, costs, np.inf).astype(np.float32)
-            for costs in alphabet.table()
-        )
+        self.bound = min(radius * alphabet.measure.scale + 0.5, IMPOSSIBLE / 2)
+        substitution, gap = alphabet.table()
+        # One row for each arc, turned so that the kernel reads those of a heard sound in a run.
+        self._substitution = np.ascontiguousarray(substitution[arcs[:, SOUND]].T, np.float32)
+        self._gap, self._strings = gap.astype(np.float32), strings
+        numbers = np.arange(len(arcs))
         self._arcs = {
-            1: np.ascontiguousarray(arcs[:, [SOURCE, TARGET, SOUND]]),
-            -1: np.ascontiguousarray(arcs[::-1, [TARGET, SOURCE, SOUND]]),
+            1: np.stack([arcs[:, SOURCE], arcs[:, TARGET], arcs[:, SOUND], numbers], 1),
+            -1: np.stack([arcs[:, TARGET], arcs[:, SOURCE], arcs[:, SOUND], numbers], 1)[
+                ::-1
+            ].copy(),
         }
-        self._strings = strings
         # For each set of strings, `[end, start]`: the cost of its best string on that stretch.
         self.jumps = np.empty((0, self.size, self.size), np.float32)
 
@@ -49,51 +58,92 @@ class Probe:
         """Lower rows of `after` to the cost of a row of `before` and a string, step by step.
 
         With a direction of 1 a cost is that of reaching a node; with -1, of going on from it.
+        Steps in a row with one origin and one string share their work.
         """
-        arcs = self._arcs[direction]
-        substitution, gap = self._costs
-        _lower(arcs, substitution, gap, self._strings, direction, self.jumps, steps, before, after)
+        sounds, starts, lengths, _ = self._strings
+        _lower(
+            self._arcs[direction],
+            self._substitution,
+            self._gap,
+            (sounds, starts, lengths),
+            direction,
+            self.bound,
+            self.jumps,
+            steps,
+            before,
+            after,
+        )
         return after
 
 
 @kernel
 def _lower(
-    arcs: Ints,
+    all_arcs: Ints,
     substitution: Rows,
     gap: Rows,
-    strings: Strings,
+    strings: tuple[Ints, Ints, Ints],
     direction: int,
+    bound: float,
     jumps: Rows,
     steps: Ints,
     before: Rows,
     after: Rows,
 ) -> None:
+    sounds, starts, lengths = strings
     size = before.shape[1]
-    row, previous = np.empty(size, np.float32), np.empty(size, np.float32)
+    closed, row = np.empty(size, np.float32), np.empty(size, np.float32)
+    previous = np.empty(size, np.float32)
+    origin, string, is_reached, is_alive, arcs = -1, 0, False, False, all_arcs
     for step in range(len(steps)):
-        origin, string, goal = steps[step, FROM_ROW], steps[step, STRING], steps[step, TO_ROW]
-        if string < 0:
-            for end in range(size):
-                for node in range(size):
-                    cost = before[origin, end] + jumps[~string, end, node]
-                    after[goal, node] = min(after[goal, node], cost)
-            continue
-        for node in range(size):
-            row[node] = before[origin, node]
-        for arc in range(len(arcs)):
-            row[arcs[arc, 1]] = min(row[arcs[arc, 1]], row[arcs[arc, 0]] + gap[arcs[arc, 2]])
-        length = strings.lengths[string]
-        first = strings.starts[string] + (length - 1 if direction < 0 else 0)
-        for index in range(length):
-            heard = np.uint64(strings.sounds[first + index * direction])
+        is_new = steps[step, FROM_ROW] != origin
+        if is_new:
+            origin = steps[step, FROM_ROW]
             for node in range(size):
-                previous[node] = row[node]
-                row[node] += gap[heard]
+                closed[node] = before[origin, node] if before[origin, node] < bound else np.inf
+            # The arcs before the first that can be reached play no part.
+            skipped = 0
+            while skipped < len(all_arcs) and closed[all_arcs[skipped, 0]] == np.inf:
+                skipped += 1
+            arcs = all_arcs[skipped:]
             for arc in range(len(arcs)):
-                # Unsigned indices spare the check for negative ones.
-                source, target = np.uint64(arcs[arc, 0]), np.uint64(arcs[arc, 1])
-                said = np.uint64(arcs[arc, 2])
-                cost = min(row[target], previous[source] + substitution[said, heard])
-                row[target] = min(cost, row[source] + gap[said])
-        for node in range(size):
-            after[goal, node] = min(after[goal, node], row[node])
+                cost = closed[arcs[arc, 0]] + gap[arcs[arc, 2]]
+                closed[arcs[arc, 1]] = min(closed[arcs[arc, 1]], cost)
+            is_reached = closed.min() < bound
+        if not is_reached:
+            continue
+        if is_new or steps[step, STRING] != string:
+            string = steps[step, STRING]
+            is_alive = True
+            if string < 0:
+                row[:] = np.inf
+                for end in range(size):
+                    if before[origin, end] < bound:
+                        for node in range(size):
+                            row[node] = min(
+                                row[node], before[origin, end] + jumps[~string, end, node]
+                            )
+            else:
+                for node in range(size):
+                    row[node] = closed[node]
+                first = starts[string] + (lengths[string] - 1 if direction < 0 else 0)
+                for index in range(lengths[string]):
+                    heard = np.uint64(sounds[first + index * direction])
+                    least = np.float32(np.inf)
+                    for node in range(size):
+                        previous[node] = row[node]
+                        row[node] += gap[heard]
+                        least = min(least, row[node])
+                    for arc in range(len(arcs)):
+                        # Unsigned indices spare the check for negative ones.
+                        source, target = np.uint64(arcs[arc, 0]), np.uint64(arcs[arc, 1])
+                        cost = previous[source] + substitution[heard, np.uint64(arcs[arc, 3])]
+                        least = min(least, cost)
+                        cost = min(cost, row[source] + gap[np.uint64(arcs[arc, 2])])
+                        row[target] = min(row[target], cost)
+                    if least >= bound:
+                        is_alive = False
+                        break
+        if is_alive:
+            goal = steps[step, TO_ROW]
+            for node in range(size):
+                after[goal, node] = min(after[goal, node], row[node])

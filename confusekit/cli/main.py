@@ -21,6 +21,7 @@ COMMANDS = (
     "check",
     "compare",
     "suggest",
+    "fix",
     "optimize",
     "pronounce",
     "simulate",

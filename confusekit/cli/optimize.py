@@ -15,6 +15,20 @@ from confusekit.cli import options
     metavar="WORDING|NAME",
     help="Keep this wording, or this name's first; also NAME=WORDING. Repeatable.",
 )
+@click.option("--syllables", type=float, metavar="MEAN", help="The most for an average wording.")
+@click.option(
+    "--grammar",
+    "-g",
+    type=options.PATH,
+    multiple=True,
+    help="The grammar that the choice must live in.",
+)
+@click.option(
+    "--replace",
+    multiple=True,
+    metavar="NAME",
+    help="An intent, value or slot of that grammar that the choice replaces.",
+)
 @options.pronunciation_options
 @options.grammar_options
 @options.measure_options

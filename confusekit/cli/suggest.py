@@ -10,12 +10,12 @@ _GRAMMAR_OPTIONS = ("replace", "state", "slots", "context", "input_format", "col
 
 
 @click.command("suggest")
-@click.argument("arguments", nargs=-1, metavar="GRAMMAR PHRASE...")
+@click.argument("arguments", nargs=-1, metavar="GRAMMAR [PHRASE]...")
 @click.option("--grammar", "-g", type=options.PATH, multiple=True, help="A further file or folder.")
 @click.option(
     "--replace",
     multiple=True,
-    metavar="INTENT|SENTENCE",
+    metavar="INTENT|SENTENCE|NAME",
     help="What the phrases are for, which is then no rival; repeatable.",
 )
 @click.option("--state", multiple=True, help="A state in which the new command is active.")
@@ -37,9 +37,10 @@ def command(
     output: Path | None,
     **settings: Any,
 ) -> None:
-    """Rank wordings for a new command, or list a wake word's sound-alikes.
+    """Rank or propose wordings for a command or a name, or list a wake word's sound-alikes.
 
     \b
+    confusekit suggest bank.yaml --replace lock_card
     confusekit suggest bank.yaml "block my card" "cancel my card" --replace lock_card
     confusekit suggest --sound-alikes "hey jarvis"
     """
@@ -57,8 +58,10 @@ def command(
         found = alikes.sound_alikes(sound_alikes, rare=rare, **settings)
         options.emit(render_json(found) if as_json else render_sound_alikes(found), output)
         return
-    if len(arguments) < 2 or rare:
-        raise click.UsageError("give a grammar and at least one phrase, or --sound-alikes PHRASE")
+    if len(arguments) < (1 if settings["replace"] else 2) or rare:
+        raise click.UsageError(
+            "give a grammar with at least one phrase or --replace, or give --sound-alikes PHRASE"
+        )
     source, *phrases = arguments
     # A shell pattern such as *.talon would turn all files but the first into phrases.
     while phrases and Path(phrases[0]).suffix and os.path.isfile(phrases[0]):  # noqa: PTH113

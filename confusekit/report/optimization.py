@@ -5,7 +5,7 @@ from rich.text import Text
 
 from confusekit.figures import counted
 from confusekit.lexicon.words import split_words
-from confusekit.report.suggestions import basis_lines, risk_label
+from confusekit.report.suggestions import provenance_lines, risk_label
 from confusekit.report.terminal import literal
 from confusekit.rewording.optimizing import Optimization, Selection, WordingPair
 
@@ -20,11 +20,17 @@ def render_optimization(result: Optimization) -> RenderableType:
     first = "the first wording of each" if result.pick is None else f"the first {result.pick:,}"
     lines += _selection_lines(f"Before ({first})", result.before)
     lines += _selection_lines("After", result.after)
+    if result.trades[1:]:
+        lines += [
+            Text("Syllables a wording (--syllables), and predicted confusion", "bold"),
+            *_trade_lines(result),
+            Text(),
+        ]
     if result.droppable:
         lines.append(Text("To keep synonyms, drop only these; no meaning is lost", "bold"))
         lines += [*(line for pair in result.droppable for line in _drop_lines(pair)), Text()]
     search = "exact: no choice is better" if result.exact else "the best found, not proved the best"
-    return Group(*lines, *basis_lines(result.basis, ("Search", search)))
+    return Group(*lines, *provenance_lines(result.provenance, ("Search", search)))
 
 
 def _choice_lines(result: Optimization) -> list[Text]:
@@ -44,8 +50,17 @@ def _choice_lines(result: Optimization) -> list[Text]:
     return lines
 
 
+def _trade_lines(result: Optimization) -> list[Text]:
+    chosen = result.after.syllables
+    return [
+        Text(f"  {t.syllables:.2f}  {t.confusion:6.2%}" + "  (chosen)" * (t.syllables == chosen))
+        for t in result.trades
+    ]
+
+
 def _selection_lines(title: str, selection: Selection) -> list[Text]:
-    head = Text.assemble((f"{title}: ", "bold"), f"predicted confusion {selection.confusion:.2%}")
+    figures = f"{selection.confusion:.2%}, {selection.syllables:.2f} syllables a wording"
+    head = Text.assemble((f"{title}: ", "bold"), f"predicted confusion {figures}")
     return [head, *map(_pair_line, selection.closest[:_PAIRS_SHOWN]), Text()]
 
 

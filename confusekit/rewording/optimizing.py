@@ -4,22 +4,24 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import combinations, groupby, product
-from typing import Unpack
+from math import ceil
+from typing import Any, Unpack
 
 import numpy as np
 
 from confusekit.arguments import several
-from confusekit.distances.options import ScoringOptions, make_scorer
+from confusekit.compiled_grammar import Compilation, GrammarOptions
+from confusekit.confusions.describe import sentence
+from confusekit.distances.options import make_scorer
 from confusekit.distances.scorer import Scorer
 from confusekit.errors import InputError, Position
-from confusekit.formats.loading import Paths, Slots, load_grammar
+from confusekit.formats.loading import Paths
 from confusekit.grammar.model import DEFAULT_LANGUAGE, Command, Grammar
 from confusekit.grammar.tree import Text
 from confusekit.lexicon.languages import resolve_language
 from confusekit.lexicon.pronouncer import Unpronounceable
 from confusekit.lexicon.words import split_words
 from confusekit.measures.costs import Risk
-from confusekit.rewording.basis import Basis, basis_of
 from confusekit.rewording.candidates import (
     Candidate,
     Need,
@@ -27,12 +29,18 @@ from confusekit.rewording.candidates import (
     load_candidates,
     name_needs,
 )
-from confusekit.rewording.choosing import Group, choose
+from confusekit.rewording.choosing import Budget, Chosen, Group, choose
 from confusekit.rewording.pins import pinned_by
+from confusekit.rewording.provenance import Provenance, grammar_notes, provenance_of
 from confusekit.rewording.rates import confusion_rates, rival_rates
+from confusekit.rewording.rivals import Near
+from confusekit.rewording.surroundings import rivals_around
+from confusekit.rewording.syllables import count_syllables
 from confusekit.rewording.wordings import SAMPLE
+from confusekit.tabular import Tabular
 
 CLOSEST_PAIRS = 5
+_TRADES = 5
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,7 @@ class Wording:
     position: Position
     pinned: bool
     alternatives: int
+    syllables: int
 
 
 @dataclass(frozen=True)
@@ -59,15 +68,27 @@ class WordingPair:
 
 @dataclass(frozen=True)
 class Selection:
-    """`confusion` is the predicted share of utterances that are taken for another meaning."""
+    """`confusion` is the predicted share of utterances that are taken for another meaning.
+
+    `syllables` is the mean for a wording.
+    """
 
     wordings: tuple[Wording, ...]
     confusion: float
+    syllables: float
     closest: tuple[WordingPair, ...]
 
 
 @dataclass(frozen=True)
-class Optimization:
+class Trade:
+    """The predicted confusion of the best choice found with this many syllables a wording."""
+
+    syllables: float
+    confusion: float
+
+
+@dataclass(frozen=True, repr=False)
+class Optimization(Tabular):
     """`before` has the wordings that are listed first; `exact` says that `after` is the best."""
 
     # From each meaning to its wording in `after`.
@@ -77,9 +98,18 @@ class Optimization:
     exact: bool
     # Synonyms (side `a`) to drop if the others are kept, each with the rival that it sounds like.
     droppable: tuple[WordingPair, ...]
+    # From the shortest choice to the one that is best at any length.
+    trades: tuple[Trade, ...]
     candidates: int
     pick: int | None
-    basis: Basis
+    provenance: Provenance
+
+    def to_rows(self) -> list[dict[str, object]]:
+        """A row for each chosen wording."""
+        return [vars(w) | {"position": str(w.position)} for w in self.after.wordings]
+
+    def _headline(self) -> str:
+        return f"{len(self.after.wordings):,} of {self.candidates:,} wordings"
 
 
 def optimize(
@@ -88,38 +118,55 @@ def optimize(
     *,
     pick: int | None = None,
     pin: Iterable[str] = (),
-    slots: Slots = None,
-    context: Iterable[str] = (),
-    input_format: str | None = None,
-    columns: Iterable[str] = (),
-    **options: Unpack[ScoringOptions],
+    syllables: float | None = None,
+    grammar: Compilation | Grammar | Paths | None = None,
+    replace: Iterable[str] = (),
+    **options: Unpack[GrammarOptions],
 ) -> Optimization:
     """Choose a wording for each meaning or, with `pick`, that many of the meanings as well.
 
-    `source` is a grammar, or a mapping from names to candidates. A pin is a wording that stays, a
-    name whose first wording stays, or `name=wording`.
+    Args:
+        source: A grammar, or a mapping from names to candidates.
+        pick: How many of the meanings to keep.
+        pin: Wordings that stay, names whose first wording stays, or `name=wording`.
+        syllables: The most syllables that a chosen wording may have on average.
+        grammar: The grammar that the choice must live in. Candidates replace its intents and slot
+            values of the same name.
+        replace: Further intents, values or slots of `grammar` that the choice replaces.
+        **options: Those of `CompiledGrammar`. With `grammar`, `slots` and `context` are for it.
+
+    Returns:
+        The `choice`, the closest pairs `before` and `after`, and the `trades` for syllables.
+
+    Raises:
+        InputError: A file or an option cannot be used, or no choice has so few syllables.
     """
-    if (input_format or columns) and not isinstance(source, Grammar | Mapping):
-        source = load_grammar(
-            source,
-            language=options.get("language"),
-            slots=slots,
-            context=context,
-            input_format=input_format,
-            columns=columns,
-        )
-        slots, context = None, ()
-    grammar = load_candidates(source, options.get("language"), slots, context)
-    scorer = make_scorer(grammar, **options)
-    candidates = list_candidates(grammar, with_values=pick is None)
+    scoring: dict[str, Any] = dict(options)
+    reading = {
+        key: scoring.pop(key, None) for key in ("slots", "context", "input_format", "columns")
+    }
+    around = {key: v for key in ("slots", "context") if grammar and (v := reading.pop(key))}
+    limits = scoring.pop("limits", None)
+    if grammar and not isinstance(grammar, Compilation):
+        grammar = Compilation(grammar, limits=limits, **around, **scoring)
+    compiled = grammar if isinstance(grammar, Compilation) else None
+    if not compiled and (replace := several(replace)):
+        raise InputError("replace needs the grammar in which to replace")
+    language = scoring.get("language") or (compiled.grammar.language if compiled else None)
+    listing = load_candidates(source, language, **reading)
+    scorer = compiled.scorer if compiled else make_scorer(listing, **scoring)
+    candidates = list_candidates(listing, with_values=pick is None)
     pinned = {number for text in several(pin) for number in pinned_by(text, candidates)}
     try:
-        problem = _Problem(scorer, candidates, pinned, grammar.text_is_meaning)
+        problem = _Problem(scorer, candidates, pinned, listing.text_is_meaning)
+        if compiled:
+            problem.live_in(compiled, several(replace), listing)
     except Unpronounceable as error:
         users = (c for c in candidates if any(error.word in words for words in c.sentences))
         raise InputError(error.cause, next(users, candidates[0]).position) from None
-    after, proved = problem.one_each() if pick is None else problem.pick(pick)
-    notes = list(grammar.notes)
+    groups = problem.one_each() if pick is None else problem.pick(pick)
+    (after, proved), trades = problem.solved(groups, syllables)
+    notes = [*listing.notes, *(grammar_notes(compiled) if compiled else ())]
     if sampled := any(candidate.sampled for candidate in candidates):
         notes.append(f"a wording with many sentences is judged by up to {SAMPLE} of them")
     if pick is None and len(after) == len(candidates):
@@ -134,16 +181,28 @@ def optimize(
         after=result,
         exact=proved and not sampled,
         droppable=problem.droppable(after) if pick is None else (),
+        trades=trades,
         candidates=len(candidates),
         pick=pick,
-        basis=basis_of(scorer, (w for c in candidates for w in c.sentences), notes),
+        provenance=provenance_of(scorer, (w for c in candidates for w in c.sentences), notes),
     )
 
 
 def most_distinct(
-    phrases: Iterable[str], k: int, /, *, pin: Iterable[str] = (), **options: Unpack[ScoringOptions]
+    phrases: Iterable[str],
+    k: int,
+    /,
+    *,
+    pin: Iterable[str] = (),
+    syllables: float | None = None,
+    grammar: Compilation | Grammar | Paths | None = None,
+    replace: Iterable[str] = (),
+    **options: Unpack[GrammarOptions],
 ) -> list[str]:
-    """The `k` phrases that are least confused with each other, in the order given."""
+    """The `k` phrases that are least confused, in the order given.
+
+    The other arguments and the errors are those of `optimize`.
+    """
     place = Position("<phrases>")
     commands = tuple(Command(text, Text(text), place) for text in several(phrases))
     if not commands:
@@ -152,7 +211,11 @@ def most_distinct(
         if not split_words(command.intent):
             raise InputError(f"{command.intent!r} has nothing to pronounce")
     language = resolve_language(options.get("language") or DEFAULT_LANGUAGE)
-    return list(optimize(Grammar(commands, language, "phrases"), pick=k, pin=pin, **options).choice)
+    listing = Grammar(commands, language, "phrases", is_phrase_list=True)
+    result = optimize(
+        listing, pick=k, pin=pin, syllables=syllables, grammar=grammar, replace=replace, **options
+    )
+    return list(result.choice)
 
 
 class _Problem:
@@ -167,6 +230,67 @@ class _Problem:
         self.settled = {candidate.need for candidate in self.candidates[: self.pins]}
         self.counts = Counter(candidate.need for candidate in candidates)
         self.rates = rival_rates(scorer, self.candidates, text_is_meaning)
+        counts = (
+            [count_syllables(scorer.pronouncer, w) for w in c.sentences] for c in self.candidates
+        )
+        self.syllables = np.array(list(map(min, counts)))
+        # Each candidate's rivals in the grammar around it, and the sum of their rates.
+        self.around: list[list[Near]] = [[] for _ in candidates]
+        self.own_rates = np.zeros(len(candidates))
+        self.compiled: Compilation | None = None
+
+    def live_in(self, compiled: Compilation, replace: list[str], listing: Grammar) -> None:
+        self.compiled = compiled
+        self.around = rivals_around(compiled, self.candidates, replace, listing)
+        for number, rivals in enumerate(self.around):
+            distances = np.array([near.distance for near in rivals], np.float32)
+            self.own_rates[number] = confusion_rates(
+                distances, self.scorer.measure.thresholds
+            ).sum()
+
+    def solved(self, groups: list[Group], mean: float | None) -> tuple[Chosen, tuple[Trade, ...]]:
+        """The best choice within the budget, and what other budgets would give."""
+        count = sum(group.quota for group in groups)
+        least = sum(self._least_syllables(group) for group in groups)
+        if mean is not None and not mean * count + 1e-9 >= least:
+            fewest = ceil(100 * least / count) / 100
+            raise InputError(
+                f"the shortest choice has {fewest:g} syllables a wording, not {mean:g}"
+            )
+
+        def within(total: float | None, is_quick: bool) -> Chosen:
+            budget = (
+                None
+                if total is None
+                else Budget(self.syllables, int(min(total + 1e-9, self.syllables.sum())))
+            )
+            return choose(self.rates, groups, self.own_rates, budget, is_quick)
+
+        best = within(None if mean is None else mean * count, is_quick=False)
+        free = best if mean is None else within(None, is_quick=True)
+        totals = np.unique(np.linspace(least, self.syllables[free.items].sum(), _TRADES).round())
+        choices = [best, free, *(within(total, is_quick=True) for total in totals[:-1])]
+        points = {
+            (float(self.syllables[c.items].mean()), self._confusion(c.items)) for c in choices
+        }
+        trades: list[Trade] = []
+        for point in sorted(points):
+            trades += [Trade(*point)] * (not trades or point[1] < trades[-1].confusion)
+        return best, tuple(trades)
+
+    def _least_syllables(self, group: Group) -> int:
+        """A free choice takes a meaning only once."""
+        least: dict[object, int] = {}
+        for number in range(group.start, group.stop):
+            key = self.candidates[number].need if number >= self.pins else number
+            least[key] = min(least.get(key, self.syllables[number]), self.syllables[number])
+        return int(sum(sorted(least.values())[: group.quota]))
+
+    def _confusion(self, chosen: list[int]) -> float:
+        total = sum(float(self.rates[n, chosen].sum(dtype=np.float64)) for n in chosen)
+        # Taken as odds, because the rates of many rivals can add up to more than 1.
+        odds = (total + 2 * float(self.own_rates[chosen].sum())) / len(chosen)
+        return odds / (1 + odds)
 
     def firsts(self) -> list[int]:
         """The pins, and the first wording of each other meaning."""
@@ -176,14 +300,14 @@ class _Problem:
                 firsts.setdefault(candidate.need, number)
         return [*range(self.pins), *firsts.values()]
 
-    def one_each(self) -> tuple[list[int], bool]:
+    def one_each(self) -> list[Group]:
         groups = [Group(0, self.pins, self.pins)]
         for need, members in groupby(c.need for c in self.candidates[self.pins :]):
             start = groups[-1].stop
             groups.append(Group(start, start + len(list(members)), int(need not in self.settled)))
-        return choose(self.rates, groups)
+        return groups
 
-    def pick(self, count: int) -> tuple[list[int], bool]:
+    def pick(self, count: int) -> list[Group]:
         most = len(self.firsts())
         if not max(self.pins, 1) <= count <= most:
             least = f"{self.pins}, the number of pins," if self.pins else "1"
@@ -196,22 +320,28 @@ class _Problem:
                 # More than any other pick could add, so that no meaning is picked twice.
                 self.rates[a, b] = self.rates[b, a] = count
         free = Group(self.pins, len(self.rates), count - self.pins)
-        return choose(self.rates, [Group(0, self.pins, self.pins), free])
+        return [Group(0, self.pins, self.pins), free]
 
     def selection(self, chosen: list[int]) -> Selection:
         chosen = sorted(chosen, key=self.order.__getitem__)
-        numbers, total = np.array(chosen), 0.0
+        numbers = np.array(chosen)
         worst: list[tuple[float, int, int]] = []
         for place, number in enumerate(chosen):
             later = numbers[place + 1 :]
             row = self.rates[number, later]
-            total += 2 * float(row.sum(dtype=np.float64))
             highest = np.argsort(-row, kind="stable")[:CLOSEST_PAIRS]
             worst += [(-row[n], number, int(later[n])) for n in highest if row[n]]
-        pairs = tuple(self._pair(a, b) for _, a, b in sorted(worst)[:CLOSEST_PAIRS])
-        # Taken as odds, because the rates of many rivals can add up to more than 1.
-        odds = total / len(chosen)
-        return Selection(tuple(map(self._wording, chosen)), odds / (1 + odds), pairs)
+        pairs = [self._pair(a, b) for _, a, b in sorted(worst)[:CLOSEST_PAIRS]]
+        outside = sorted((rivals[0].distance, n) for n in chosen if (rivals := self.around[n]))
+        if self.compiled:
+            pairs += (self._pair_around(self.compiled, n) for _, n in outside[:CLOSEST_PAIRS])
+            pairs.sort(key=lambda pair: pair.distance)
+        return Selection(
+            tuple(map(self._wording, chosen)),
+            self._confusion(chosen),
+            float(self.syllables[chosen].mean()),
+            tuple(pairs[:CLOSEST_PAIRS]),
+        )
 
     def droppable(self, chosen: list[int]) -> tuple[WordingPair, ...]:
         """Drop the worst spare wording until none is at risk, then take back those now safe."""
@@ -234,8 +364,23 @@ class _Problem:
         return tuple(sorted(pairs, key=lambda pair: (pair.distance, pair.a.position)))
 
     def _wording(self, number: int) -> Wording:
-        need, text, _, position, _ = self.candidates[number]
-        return Wording(text, self.names[need], position, number < self.pins, self.counts[need] - 1)
+        need, text, _, position = self.candidates[number][:4]
+        is_pinned, syllables = number < self.pins, int(self.syllables[number])
+        return Wording(
+            text, self.names[need], position, is_pinned, self.counts[need] - 1, syllables
+        )
+
+    def _pair_around(self, compiled: Compilation, number: int) -> WordingPair:
+        near = self.around[number][0]
+        rival = sentence(compiled, near.parts, [(near.start, len(near.heard))])
+        syllables = count_syllables(self.scorer.pronouncer, near.heard)
+        return WordingPair(
+            self._wording(number),
+            Wording(rival.text, str(rival.meaning), rival.position, True, 0, syllables),
+            (" ".join(near.said), rival.text),
+            self.scorer.distance(near.said, near.heard),
+            self.scorer.risk(near.said, near.heard),
+        )
 
     def _pair(self, a: int, b: int) -> WordingPair:
         sides = self.candidates[a].sentences, self.candidates[b].sentences

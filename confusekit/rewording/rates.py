@@ -9,7 +9,9 @@ import numpy as np
 from confusekit.distances.scorer import Scorer
 from confusekit.distances.sounds import lengths_of, offsets
 from confusekit.evaluation.metrics import THRESHOLD_RATES
-from confusekit.grammar.context import meeting_table
+from confusekit.grammar.competition import Competition, Parse
+from confusekit.grammar.model import Command
+from confusekit.grammar.tree import NOTHING
 from confusekit.lexicon.words import Words
 from confusekit.measures.costs import Thresholds
 from confusekit.rewording.candidates import Candidate
@@ -51,17 +53,30 @@ def rival_rates(scorer: Scorer, candidates: list[Candidate], text_is_meaning: bo
         block = confusion_rates(block, scorer.measure.thresholds)
         rates[rows, columns], rates[columns, rows] = block, block.T
     needs = [candidate.need for candidate in candidates]
-    contexts = {context: n for n, context in enumerate(dict.fromkeys(n.context for n in needs))}
+    competition = Competition(need.context for need in needs)
+    contexts = {context: number for number, context in enumerate(competition.contexts)}
     meanings = {meaning: n for n, meaning in enumerate(dict.fromkeys(n.meaning for n in needs))}
     where, what, lists = np.array(
         [(contexts[n.context], meanings[n.meaning], n.list_number) for n in needs]
     ).T
-    apart = ~meeting_table(list(contexts))
     for row in range(len(candidates)):
-        rates[row, apart[where[row], where] | (what == what[row]) | (lists != lists[row])] = 0
+        apart = ~competition.table[where[row], where]
+        rates[row, apart | (what == what[row]) | (lists != lists[row])] = 0
+
+    def parse(candidate: Candidate) -> Parse:
+        meaning, context = candidate.need[:2]
+        command = Command(
+            meaning.intent,
+            NOTHING,
+            candidate.position,
+            context=context,
+            override_key=candidate.override_key,
+        )
+        return Parse(meaning, competition.outcome_of(command))
+
     for a, b in _sharing_a_sentence(candidates):
-        # A more specific command takes over a text on purpose.
-        if text_is_meaning or needs[a].context.priority != needs[b].context.priority:
+        parses = parse(candidates[a]), parse(candidates[b])
+        if text_is_meaning or not any(competition.rivals_within(parses, 2)):
             rates[a, b] = rates[b, a] = 0
     return rates
 

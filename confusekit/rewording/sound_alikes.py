@@ -10,14 +10,15 @@ from typing import TypeAlias, Unpack
 
 import numpy as np
 
-from confusekit.automata.phrase_costs import Probe
+from confusekit.automata.phrase_costs import PhraseCosts
 from confusekit.distances.options import ScoringOptions, make_scorer
 from confusekit.distances.scorer import Scorer, smallest
 from confusekit.errors import InputError
 from confusekit.lexicon.words import Words, split_words
 from confusekit.measures.costs import Risk
-from confusekit.rewording.basis import Basis, basis_of
-from confusekit.rewording.proposals import MAX_WORDS
+from confusekit.rewording.phrase_templates import MAX_WORDS
+from confusekit.rewording.provenance import Provenance, provenance_of
+from confusekit.tabular import Tabular
 
 DEFAULT_TOP = 15
 MAX_TOP = 1000
@@ -42,14 +43,22 @@ class SoundAlike:
     spellings: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class SoundAlikes:
+@dataclass(frozen=True, repr=False)
+class SoundAlikes(Tabular):
     """Each list has the closest first."""
 
     text: str
     words: tuple[SoundAlike, ...]
     phrases: tuple[SoundAlike, ...]
-    basis: Basis
+    provenance: Provenance
+
+    def to_rows(self) -> list[dict[str, object]]:
+        """A row for each word, and then for each phrase."""
+        entries = (*self.words, *self.phrases)
+        return [vars(entry) | {"spellings": ", ".join(entry.spellings)} for entry in entries]
+
+    def _headline(self) -> str:
+        return f"{len(self.words)} words and {len(self.phrases)} phrases like {self.text!r}"
 
 
 # A word or two, as the numbers of their pronunciations.
@@ -59,8 +68,19 @@ _Heard: TypeAlias = tuple[int, ...]
 def sound_alikes(
     phrase: str, /, *, top: int = DEFAULT_TOP, rare: bool = False, **options: Unpack[ScoringOptions]
 ) -> SoundAlikes:
-    """Up to `top` words and `top` phrases. Unless `rare`, a rare word must be closer to count."""
-    said, scorer = split_words(phrase), make_scorer(**options)
+    """The dictionary words and two-word phrases that could trigger a wake word.
+
+    Args:
+        phrase: The wake word.
+        top: How many words, and how many phrases.
+        rare: Unless true, a rare word must be closer than a common one to be listed.
+        **options: Those of `distance`.
+
+    Raises:
+        InputError: The phrase or an option cannot be used, or the language has no dictionary.
+    """
+    scorer = make_scorer(**options)
+    said = split_words(phrase, scorer.pronouncer.language)
     if not 1 <= len(said) <= MAX_WORDS:
         raise InputError(f"a wake word has 1 to {MAX_WORDS} words, and {phrase[:60]!r} has not")
     if not 1 <= top <= MAX_TOP:
@@ -71,7 +91,7 @@ def sound_alikes(
         search.describe(found, top) for found in (search.words(count), search.phrases(count))
     )
     notes = ["the default measure chose the entries that this one ranks"] * (count > top)
-    return SoundAlikes(phrase, words, phrases, basis_of(scorer, [said], notes))
+    return SoundAlikes(phrase, words, phrases, provenance_of(scorer, [said], notes))
 
 
 @cache
@@ -100,11 +120,11 @@ class _Dictionary:
             )
             medium = scorer.additive.measure.thresholds.medium * self.alphabet.measure.scale
             self.handicaps = (_HANDICAP * medium * rarity)[strings.owners]
-        probe = Probe(self.alphabet, said, strings)
+        costs = PhraseCosts(self.alphabet, said, strings)
         numbers = np.arange(len(strings.owners))
         steps = np.stack([0 * numbers, numbers, numbers], axis=1)
-        self.starts = probe.lower(steps, probe.at(0), probe.rows(len(steps)), 1)
-        self.ends = probe.lower(steps, probe.at(probe.last), probe.rows(len(steps)), -1)
+        self.starts = costs.lower(steps, costs.at(0), costs.rows(len(steps)), 1)
+        self.ends = costs.lower(steps, costs.at(costs.last), costs.rows(len(steps)), -1)
         self.whole = self.ends[:, 0]
 
     def words(self, count: int) -> list[_Heard]:

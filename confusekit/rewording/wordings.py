@@ -26,7 +26,7 @@ class Form(NamedTuple):
     shown: str
     sentences: tuple[str, ...]
     # What it adds to the meaning. A slot's value is its name in braces.
-    marks: SlotValues = ()
+    outputs: SlotValues = ()
     position: Position | None = None
     sampled: bool = False
     # The values that each slot may take, and how often. Only wordings of one scope are synonyms.
@@ -62,8 +62,8 @@ class Splitter:
         while learned := [rule for rule in self._missed if self._known.get(rule)]:
             for rule in learned:
                 first, name = self._known[rule][0], f"<{rule.name}>"
-                marks = ((rule.name, name),) if any(f.marks for f in self._known[rule]) else ()
-                self._stand_ins[rule] = [Form(f" {name} ", first.sentences, marks, sampled=True)]
+                outputs = ((rule.name, name),) if any(f.outputs for f in self._known[rule]) else ()
+                self._stand_ins[rule] = [Form(f" {name} ", first.sentences, outputs, sampled=True)]
             self._missed.clear()
             self._known.clear()
             forms = self._forms(node)
@@ -86,8 +86,8 @@ class Splitter:
             case tree.Tag():
                 return [Form("", ("",), ((node.slot, node.value),))]
             case tree.Opaque():
-                marks = ((node.slot, node.word),) if node.slot else ()
-                return [Form(node.word, (f" {node.word} ",), marks)]
+                outputs = ((node.slot, node.word),) if node.slot else ()
+                return [Form(node.word, (f" {node.word} ",), outputs)]
             case tree.Rule():
                 self._open.add(node)
                 forms = self._forms(node.body)
@@ -113,7 +113,9 @@ class Splitter:
         if node.maximum == counts[-1]:
             return forms
         return [
-            form._replace(sampled=True, scope=form.scope | {(m, node.maximum) for m in form.marks})
+            form._replace(
+                sampled=True, scope=form.scope | {(m, node.maximum) for m in form.outputs}
+            )
             for form in forms
         ]
 
@@ -148,7 +150,7 @@ def _joined(parts: Sequence[Form]) -> Form:
     return Form(
         "".join(part.shown for part in parts),
         tuple(dict.fromkeys(map("".join, sample if too_many else product(*ways)))),
-        tuple(mark for part in parts for mark in part.marks),
+        tuple(output for part in parts for output in part.outputs),
         next((part.position for part in parts if part.position and not part.can_be_silent), None),
         too_many or any(part.sampled for part in parts),
         frozenset().union(*(part.scope for part in parts)),
@@ -164,7 +166,7 @@ def _one_of(alternatives: Iterable[list[Form]]) -> list[Form]:
     silent = next((form for form in forms if form.can_be_silent), None)
     if silent is None or len(forms) == 1:
         return forms
-    filler = [form for form in forms if form.marks == silent.marks]
+    filler = [form for form in forms if form.outputs == silent.outputs]
     names = [name for form in filler if (name := " ".join(form.shown.split()))]
     listed = "|".join(names[:_FILLERS_SHOWN] + ["…"] * bool(names[_FILLERS_SHOWN:]))
     before, after = (
@@ -176,4 +178,4 @@ def _one_of(alternatives: Iterable[list[Form]]) -> list[Form]:
         sentences=tuple(islice(said, SAMPLE)),
         sampled=len(said) > SAMPLE or any(form.sampled for form in filler),
     )
-    return [merged, *(form for form in forms if form.marks != silent.marks)]
+    return [merged, *(form for form in forms if form.outputs != silent.outputs)]

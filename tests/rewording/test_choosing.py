@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from confusekit.rewording import choosing
-from confusekit.rewording.choosing import Group, choose
+from confusekit.rewording.choosing import Budget, Group, choose
 
 
 def random_problem(seed):
@@ -39,6 +39,24 @@ def test_the_choice_is_the_best_of_all(alone, monkeypatch):
         assert total(costs, items) == pytest.approx(least), seed
         assert [len(set(items) & set(range(a, b))) for a, b, _ in groups] == [g[2] for g in groups]
         assert exact or alone == "swaps"
+
+
+@pytest.mark.parametrize("alone", [None, "proof"])
+def test_the_choice_is_the_best_within_a_budget(alone, monkeypatch):
+    if alone:
+        monkeypatch.setattr(choosing, "_swap", lambda *arguments: None)
+    for seed in range(60):
+        (costs, groups), rng = random_problem(seed), np.random.default_rng(seed)
+        own, weights = rng.random(len(costs)), rng.integers(1, 5, len(costs))
+        ways = [
+            list(chain(*way))
+            for way in product(*(combinations(range(a, b), k) for a, b, k in groups))
+        ]
+        capacity = int(weights[ways[rng.integers(len(ways))]].sum())
+        least = min(total(costs, w) + own[w].sum() for w in ways if weights[w].sum() <= capacity)
+        items, exact = choose(costs, groups, own, Budget(weights, capacity))
+        assert exact and weights[items].sum() <= capacity
+        assert total(costs, items) + own[items].sum() == pytest.approx(least), seed
 
 
 def test_ties_go_to_the_first_items():

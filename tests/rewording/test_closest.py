@@ -3,18 +3,20 @@
 import random
 from dataclasses import replace
 from itertools import product
+from math import inf
 
 import pytest
 
-from confusekit.automata.nearest import ClosestSearch, Walk
+from confusekit.automata.nearest import NearestSearch, Query, Walk
 from confusekit.compiled_grammar import Compilation
 from confusekit.formats.loading import grammar_from_dict
-from confusekit.rewording import suggesting
 from confusekit.rewording.suggesting import suggest
 
 # Several have more than one pronunciation, and some join to sound like others.
 WORDS = ["a", "the", "to", "two", "on", "off", "light", "night", "read", "red", "ice", "cream"]
 WORDS += ["i", "scream", "in", "pit", "either", "live"]
+# None is a name of a slot.
+OTHERS = ["of", "lied", "knife", "pet", "leave", "dream", "an", "neither"]
 PARTS = ["%", "%", "(%|%)", "[%]", "{x}", "{y}", "[{x}]", "(%;%)", "light[s]", "{any}"]
 
 
@@ -49,31 +51,35 @@ def least_by_meaning(compiled, said, wanted=lambda outcome: True):
 
 
 def test_the_walk_gives_every_meaning_at_its_least_distance_in_order():
-    for seed in range(40):
+    for seed in range(60):
         rng = random.Random(seed)
         compiled = Compilation(random_grammar(rng))
-        search = ClosestSearch(compiled.acceptor, compiled.scorer.edits.alphabet)
+        search = NearestSearch(compiled.acceptor, compiled.scorer.edits.alphabet)
         said = (*rng.sample(WORDS, rng.randint(1, 3)), *["{*}"] * (seed % 8 == 0))
 
         def wanted(outcome, unwanted=f"i{seed % 5}"):
             return outcome.intent != unwanted
 
-        found, least = list(Walk(search, search.probe(said), wanted).neighbours()), {}
+        radius, without = rng.choice([1.655, 3.005, inf]), [("x", "v0")] * (seed % 3 == 0)
+        found, least = list(Walk(Query(search, said, radius, without), wanted).neighbours()), {}
         for near in found:
             assert near.parse in compiled.parses(near.words)
             if near.parse.interpretation not in least:
                 assert compiled.scorer.distance(said, near.words) == pytest.approx(near.distance)
                 least[near.parse.interpretation] = near.distance
         assert [n.distance for n in found] == sorted(n.distance for n in found)
-        assert least == pytest.approx(least_by_meaning(compiled, said, wanted)), seed
+        expected = {
+            meaning: distance
+            for meaning, distance in least_by_meaning(compiled, said, wanted).items()
+            if distance <= radius and not (without and "v0" in dict(meaning.slots).get("x", ""))
+        }
+        assert least == pytest.approx(expected), seed
 
 
-@pytest.mark.parametrize("listed", [0, 10**6])
-def test_suggest_names_the_nearest_meanings(listed, monkeypatch):
-    monkeypatch.setattr(suggesting, "MAX_LISTED", listed)
+def test_suggest_names_the_nearest_meanings():
     for seed in range(15):
         rng = random.Random(seed)
-        grammar, (first, second) = random_grammar(rng), rng.sample(WORDS, 2)
+        grammar, (first, second) = random_grammar(rng), rng.sample(OTHERS, 2)
         compiled = Compilation(grammar)
         short, long = (least_by_meaning(compiled, said) for said in [(first,), (first, second)])
         expected = sorted(min(short[meaning], long[meaning]) for meaning in short)[:4]

@@ -144,7 +144,7 @@ def test_a_choice_that_rests_on_a_sample_is_not_called_exact():
     grammar = {"slots": {"n": {"range": [1, 50]}}, "intents": {"wait": "(wait|pause) {n}"}}
     result = optimize(grammar)
     assert not result.exact
-    assert "judged by up to 8" in result.basis.notes[0]
+    assert "judged by up to 8" in result.provenance.notes[0]
 
 
 def test_a_wording_that_alone_takes_some_values_is_not_droppable():
@@ -164,9 +164,8 @@ def test_a_wording_that_alone_takes_some_values_is_not_droppable():
 
 def test_talon_overrides_are_no_confusion_and_no_meaning_is_lost_from_the_choice(write):
     write("g/all.talon", "go back: key(left)\nreload: key(f5)\n")
-    write(
-        "g/fox.talon", "app: firefox\n-\n(go back | previous page): key(alt-left)\nagain: key(f5)\n"
-    )
+    own = "go back: key(alt-left)\nprevious page: key(alt-left)\nagain: key(f5)\n"
+    write("g/fox.talon", f"app: firefox\n-\n{own}")
     result = optimize("g")
     assert result.droppable == ()
     assert sorted(result.choice.values())[0] == "again" and len(result.choice) == 4
@@ -231,3 +230,34 @@ def test_the_example_loses_its_closest_pairs(repository):
     worst = result.after.closest[0]
     assert worst.distance == confusekit.distance(*worst.sentences)
     assert worst.distance > result.before.closest[-1].distance
+
+
+def test_the_choice_avoids_the_grammar_around_it(write):
+    write("g/letter.talon-list", "list: user.letter\n-\nzip: z\nlook: l\n")
+    write("g/keys.talon", "{user.letter}: key(letter)\nzone: user.zone()\nnine: key(9)\n")
+    candidates = {"z": ["zone", "zip"], "l": ["line", "look"]}
+    result = optimize(candidates, grammar="g")
+    # The letters' present words are being replaced, and so are no rivals.
+    assert result.choice == {"z": "zip", "l": "look"}
+    pair = result.before.closest[0]
+    assert (pair.distance, pair.b.position.file) == (0, "g/keys.talon")
+    assert "zone" not in most_distinct(
+        ["zone", "zombie", "lemon"], 2, grammar="g", replace="letter"
+    )
+
+
+def test_the_entries_of_a_list_are_wordings(write):
+    path = write("letter.talon-list", "list: user.letter\n-\npit: p\nbit: b\nyank: y\n")
+    result = optimize(path, pick=2)
+    assert (result.candidates, result.choice["letter=y"]) == (3, "yank")
+
+
+def test_a_budget_trades_errors_for_syllables():
+    candidates = {"a": ["pit", "excavation"], "b": ["bit", "fragment"], "c": ["kit", "equipment"]}
+    free, tight = optimize(candidates), optimize(candidates, syllables=1.4)
+    assert tight.after.syllables <= 1.4 < free.after.syllables
+    assert tight.before.confusion > tight.after.confusion > free.after.confusion
+    trades = [(trade.syllables, trade.confusion) for trade in free.trades]
+    assert (trades[0][0], trades[-1]) == (1, (free.after.syllables, free.after.confusion))
+    with pytest.raises(InputError, match="shortest choice has 1 "):
+        optimize(candidates, syllables=0.9)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from confusekit import InputError
+from confusekit import CompiledGrammar, InputError
 from confusekit.rewording.suggesting import suggest
 
 MENU = """\
@@ -115,8 +115,8 @@ def test_nothing_to_try_is_refused(menu):
 
 
 def test_real_grammars(data, repository):
-    talon = nearest(data / "grammars/talon/talonhub__community", "go lift")
-    assert talon.sentence.text == "go left"
+    talon = nearest(data / "grammars/talon/talonhub__community", "scroll dawn")
+    assert talon.sentence.text == "scroll down"
     home = nearest(
         data / "grammars/home_assistant_intents",
         "turn off the kitchen lite",
@@ -124,3 +124,47 @@ def test_real_grammars(data, repository):
         slots=repository / "grammars/home-slots.yaml",
     )
     assert (home.kind, home.sentence.intent) == ("homophones", "HassTurnOff")
+
+
+LOCKS = {"name": {"Cellar Door": {"domain": "lock"}, "Side Door": {"domain": "lock"}}}
+
+
+def proposed(*arguments, **options):
+    return {c.text: c for c in suggest(*arguments, **options).candidates}
+
+
+def test_without_phrases_it_proposes_safe_wordings(write, run):
+    text = "slots: {n: [one, two]}\nintents:\n  erase: ['delete photo {n}']\n"
+    path = write("g.yaml", text + "  other: ['raise photo {n}', 'remove photo {n}']\n")
+    found = proposed(path, replace="erase")
+    assert found["get rid of photo {n}"].origin == "thesaurus"
+    assert not {"erase photo {n}", "remove photo {n}"} & found.keys()
+    assert {candidate.risk for candidate in found.values()} == {"low"}
+    assert "delete picture two" in proposed(path, replace="delete photo two")
+    assert '"get rid of photo {n}"' in run("suggest", path, "--replace", "erase").stdout
+
+
+def test_a_letter_gets_other_words_with_that_letter(write):
+    write("g/letter.talon-list", "list: user.letter\n-\nbat: b\npat: p\n")
+    write("g/keys.talon", "{user.letter}: key(letter)\nbench: user.bench()\n")
+    found = proposed("g", replace="bat")
+    assert found and all(text.startswith("b") for text in found) and "bench" not in found
+
+
+def test_a_name_is_compared_as_a_name():
+    home = CompiledGrammar("home-assistant:en", slots=LOCKS)
+    rival = home.suggest("Cellar Door").candidates[0].rivals[0]
+    assert (rival.kind, rival.sentence.slots["name"]) == ("same-text", "Cellar Door")
+    ranked = home.suggest(["Seller Door", "Side Door", "Garden Gate"], replace="Side Door")
+    risks = {candidate.text: candidate.risk for candidate in ranked.candidates}
+    assert risks["Seller Door"] == "high" and "high" not in (
+        risks["Side Door"],
+        risks["Garden Gate"],
+    )
+    assert "Side Entrance" in [c.text for c in home.suggest(replace="Side Door").candidates]
+
+
+def test_an_answer_says_that_it_ignored_unread_commands(write):
+    result = suggest(write("g.yaml", "intents: {call: 'call {person}', stop: stop}"), "call bob")
+    assert not result.exact
+    assert "1 of 2 templates" in result.provenance.notes[0]

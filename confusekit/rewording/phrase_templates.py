@@ -16,7 +16,7 @@ MAX_SENTENCES = 1000
 MAX_WORDS = 40
 
 
-class Proposals(Templates):
+class PhraseTemplates(Templates):
     def __init__(self, compiled: Compilation) -> None:
         super().__init__({}, lambda name, _, place: self._find("slot", name, self._slots, place))
         self._compiled = compiled
@@ -24,12 +24,11 @@ class Proposals(Templates):
     def sentences(self, text: str) -> list[Words]:
         """Everything that the text can say."""
         place = Position(f"the phrase {text[:60]!r}")
+        language = self._compiled.grammar.language
         if not split_words(text):
             raise InputError("it has nothing to pronounce", place)
         command = Command("", self.parse(Node(text, place)), place)
-        grammar = Grammar(
-            (command,), self._compiled.grammar.language, self._compiled.grammar.format
-        )
+        grammar = Grammar((command,), language, self._compiled.grammar.format)
         found = list(islice(compile_grammar(grammar).sentences(), MAX_SENTENCES + 1))
         if len(found) > MAX_SENTENCES:
             cause = f"it has over {MAX_SENTENCES:,} sentences, the limit; write a value for a slot"

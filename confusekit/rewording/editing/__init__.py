@@ -1,0 +1,1 @@
+"""Edits the words of grammar files, and nothing else in them."""
