@@ -13,7 +13,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 from numba.core.typed_passes import NativeLowering, NopythonRewrites
-from numba.core.untyped_passes import InlineInlinables
+from numba.core.untyped_passes import InlineClosureLikes, InlineInlinables
 
 from confusekit.kernels.passes import LeanLowering, SimpleExtremes, remembering_call_types
 
@@ -85,8 +85,8 @@ class _WholeCompiler(Compiler):  # type: ignore[misc]
         (pipeline,) = super().define_pipelines()
         pipeline.add_pass_after(SimpleExtremes, InlineInlinables)
         pipeline.add_pass_after(LeanLowering, NativeLowering)
-        # The rewrites fuse arithmetic on whole arrays, which kernels do not use.
-        left_out = NativeLowering, NopythonRewrites
+        # These speed up arithmetic on whole arrays and nested functions, which kernels do not use.
+        left_out = NativeLowering, NopythonRewrites, InlineClosureLikes
         pipeline.passes = [step for step in pipeline.passes if step[0] not in left_out]
         pipeline.finalize()
         return [pipeline]
