@@ -19,7 +19,7 @@ from confusekit.confusions.rank import Sort, rank
 from confusekit.confusions.selection import Selection
 from confusekit.confusions.spans import span_texts
 from confusekit.errors import InputError
-from confusekit.evaluation.log_join import LogJoin
+from confusekit.evaluation.log_join import LISTED, LogJoin
 from confusekit.files.nodes import unknown
 from confusekit.forecast.forecaster import Forecaster
 from confusekit.grammar.tree import nesting_limit
@@ -63,8 +63,9 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
         closest = rank(group(compiled, map(_in_sorted_order, searched.confusions)), "distance")
         found = [confusion for cause in closest for confusion in cause]
         rated = list(forecaster.rated(found, keep_direction=sort == "distance"))
-        if sort == "expected":
-            rated = _joined(forecaster.worst(2 * top + 10, keep), rated)
+        if sort == "expected" or join:
+            listed = max(top, LISTED) if join else top
+            rated = _joined(forecaster.worst(2 * listed + 10, keep), rated)
         if join:
             rated = join.joined(forecaster, rated, keep)
         causes = _own_first(compiled, rank(group(compiled, rated), sort), sort)[:top]

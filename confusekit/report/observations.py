@@ -2,7 +2,12 @@
 
 from confusekit.observations import LogRow, LogSummary, Observation, Rate
 
-STATUS_STYLES = {"confirmed": "bold red", "missed": "bold magenta"}
+STATUS_STYLES = {
+    "confirmed": "bold red",
+    "missed": "bold magenta",
+    "not seen": "green",
+    "not tried": "dim",
+}
 
 
 def _figure(number: float) -> str:

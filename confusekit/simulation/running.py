@@ -9,6 +9,8 @@ from confusekit.simulation.recognisers.recogniser import Failure, Recogniser
 from confusekit.simulation.speaking import Trial
 
 _POLL_SECONDS = 0.2
+# A longer gap between two polls means that we were suspended, which is not the recogniser's fault.
+_LONGEST_GAP_SECONDS = 1
 
 
 class Player:
@@ -23,6 +25,7 @@ class Player:
         self._recogniser, self._audio, self._context = recogniser, audio, context
         self._workers, self._timeout = workers, timeout
         self._turns = threading.Semaphore(workers if recogniser.is_parallel else 1)
+        self._clock, self._last_poll = 0.0, time.monotonic()
         # When each thread that is waiting for a transcript began to.
         self._waiting: dict[threading.Thread, float] = {}
 
@@ -60,7 +63,7 @@ class Player:
         try:
             if stop.is_set():
                 raise Failure("was stopped")
-            self._waiting[thread] = time.monotonic()
+            self._waiting[thread] = self._clock
             return self._recogniser.transcribe(pcm, self._context(trial))
         finally:
             self._waiting.pop(thread, None)
@@ -70,7 +73,9 @@ class Player:
         self, done: "queue.SimpleQueue[tuple[Trial, str] | BaseException]"
     ) -> tuple[Trial, str]:
         while True:
-            if any(time.monotonic() - t > self._timeout for t in self._waiting.copy().values()):
+            before, self._last_poll = self._last_poll, time.monotonic()
+            self._clock += min(self._last_poll - before, _LONGEST_GAP_SECONDS)
+            if any(self._clock - t > self._timeout for t in self._waiting.copy().values()):
                 raise Failure(f"did not answer in {self._timeout:g} s; see --timeout")
             try:
                 result = done.get(timeout=_POLL_SECONDS)

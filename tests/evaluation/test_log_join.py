@@ -102,6 +102,7 @@ def test_the_command(grammar, write, run):
     log = write("log.csv", "said,heard,count\n" + "".join(f"{a},{b},{n}\n" for a, b, n in LOG))
     report = json.loads(run("analyze", grammar, "--log", log, "--format", "json").stdout)
     assert report["log"]["utterances"] == 300
+    assert "confirmed" in run("analyze", grammar, "--log", log).stdout
 
 
 def test_intervals_are_wilsons():
