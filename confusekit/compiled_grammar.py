@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache, partial
+from math import inf
 from typing import Any, TypeAlias, TypeVar, Unpack, cast
 
 from confusekit.arguments import several
@@ -110,10 +111,12 @@ class Compilation:
 
     def _search(self) -> PairSearch:
         acceptor, root = self.acceptor, self.acceptor.root
+        # Something is always somewhat like a chain, or like a wildcard's other words.
+        thresholds = self.scorer.additive.measure.thresholds
         roots = [
-            Roots(root, root, "command"),
-            Roots(acceptor.wildcard_root(self.grammar.commands), root, "wildcard"),
-            Roots(root, acceptor.chain_root(root, root), "chain"),
+            Roots(root, root, "command", inf),
+            Roots(acceptor.wildcard_root(self.grammar.commands), root, "wildcard", thresholds.medium),
+            Roots(root, acceptor.chain_root(root, root), "chain", thresholds.medium),
         ]
         return PairSearch(acceptor, self.scorer.additive.edits, roots)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import TypeAlias
 
@@ -11,7 +11,7 @@ from confusekit.automata.unfolding import Unfolder
 from confusekit.errors import InputError, TooLarge
 from confusekit.grammar.competition import Competition, Outcome, Parse
 from confusekit.grammar.model import Command, Grammar, Interpretation, SlotValues
-from confusekit.grammar.tree import above_opaque, nesting_limit
+from confusekit.grammar.tree import Expression, above_opaque, nesting_limit
 from confusekit.lexicon.words import MAX_PHRASE_WORDS, WILDCARD, Words, is_opaque
 from confusekit.limits import SearchLimits
 
@@ -61,6 +61,8 @@ class Acceptor:
         self._outcome_numbers = {outcome: number for number, outcome in enumerate(self.outcomes)}
         self._steps: dict[int, _Steps] = {}
         self._moves: dict[tuple[Place, str], list[tuple[int, Place]]] = {}
+        self._command_roots: dict[tuple[Command, bool], int] = {}
+        self.chain_root = cache(self._chain_root)
         self.root = self.root_of(grammar.commands)
         if self.root == DEAD:
             cause = "the grammar is empty: nothing in it can be said"
@@ -73,28 +75,35 @@ class Acceptor:
 
     def root_of(self, commands: Iterable[Command], copied: bool = False) -> int:
         """The union of some of the commands. Silence is no sentence."""
-        roots = []
-        for command in commands:
+        roots = [self._command_root(command, copied) for command in commands]
+        with nesting_limit(self.grammar.commands[0].position):
+            return self.graph.node(self.graph.edges[self.graph.union(roots)])
+
+    def _command_root(self, command: Command, copied: bool) -> int:
+        if (command, copied) not in self._command_roots:
             number = self._outcome_numbers[self.competition.outcome_of(command)]
             end = self.graph.node((), (number + copied * len(self.outcomes),))
             try:
                 with nesting_limit(command.position):
-                    roots.append(self.unfolder.sentences(command.body, end))
-                if self.graph.heights[roots[-1]] > MAX_PHRASE_WORDS:
+                    root = self.unfolder.sentences(command.body, end)
+                if self.graph.heights[root] > MAX_PHRASE_WORDS:
                     raise TooLarge(f"a sentence is over the limit of {MAX_PHRASE_WORDS} words")
             except InputError as error:
                 raise type(error)(error.cause, error.position or command.position) from None
-        with nesting_limit(self.grammar.commands[0].position):
-            return self.graph.node(self.graph.edges[self.graph.union(roots)])
+            self._command_roots[command, copied] = root
+        return self._command_roots[command, copied]
 
     def wildcard_root(self, commands: Iterable[Command]) -> int:
         """A copy of those commands that hold a wildcard."""
         if WILDCARD not in self.words:
             return DEAD
-        holders = above_opaque((c.body for c in self.grammar.commands), wildcards=True)
-        return self.root_of((c for c in commands if c.body in holders), copied=True)
+        return self.root_of((c for c in commands if c.body in self._above_wildcards), copied=True)
 
-    def chain_root(self, first: int, second: int) -> int:
+    @cached_property
+    def _above_wildcards(self) -> set[Expression]:
+        return above_opaque((command.body for command in self.grammar.commands), wildcards=True)
+
+    def _chain_root(self, first: int, second: int) -> int:
         """A command from one root and then one from the other; `DEAD` if they do not chain."""
         graph, outcomes = self.graph, self.outcomes
         if not any(outcome.leads_chain for outcome in outcomes):

@@ -30,7 +30,7 @@ _SOUND, _NEXT, _AFTER, _TOKEN, _BOUNDARY, _RUN, _KIDS, _KIDS_END, _CELL = range(
 # The entries of `counts`.
 PAIRS, LINKS, RUNS, WORK, CUT, FULL, _TREE = range(7)
 
-_TREE_ROOM = 4_000_000
+_TREE_ROOM = 16_000_000
 _CELL_ROOM = 16_000_000
 _HEIGHT_ROOM = 1 << 16
 # One link between two outcomes of a text is enough to have all its meanings looked up.
@@ -350,6 +350,9 @@ def _explore(
                         _run_to(right, tree, runs, counts, run_slots),
                     )
                     if cost and runs[said, SPELLING] == runs[heard, SPELLING]:
+                        continue
+                    # Any command is a wildcard's if that command's first word counts as noise.
+                    if absorbing and pair == START and not (said and heard):
                         continue
                     # From one place, each link has a mirror image; one of the two is enough.
                     if diagonal and (tree[left, _NEXT], tree[left, _AFTER], said) > (

@@ -29,6 +29,8 @@ class Roots(NamedTuple):
     left: int
     right: int
     against: Against
+    # The greatest distance that is of interest.
+    limit: float
 
 
 class Example(NamedTuple):
@@ -62,7 +64,7 @@ class PairSearch:
 
     def within(self, roots: Roots, bound: float, work: int) -> "Found | None":
         """The pairs up to a distance, or `None` if that is too much work."""
-        highest, most = int(bound * self.scale + 1e-6), self.acceptor.limits.links
+        highest, most = int(min(bound, roots.limit) * self.scale + 1e-6), self.acceptor.limits.links
         absorbing = roots.against == "wildcard"
         room = min(int(np.clip(len(self.network.arcs) * _LINKS_AN_ARC, *_FIRST_ROOMS)), most)
         while True:
@@ -119,17 +121,13 @@ class Found:
         count, at_end = rows[:, sp.COUNT], links[:, co.TARGET] == co.END
         ends = np.where(at_end[:, None], links[:, co.LEFT_RUN :], 0)
         intents = np.where(ends, search.intent_of[ends] % len(search.intents), -1)
-        keep = np.ones(len(rows), np.bool_)
         if against == "command":
             intents.sort(axis=1)
-        elif against == "wildcard":
-            keep = intents[:, 0] != intents[:, 1]
-        else:
+        elif against == "chain":
             # A chain is known by its words alone, or if none differ by the single command.
             intents[:, 1], intents[count > 0, 0] = -1, -1
         causes = np.where(count == 1, rows[:, sp.BAG], rows[:, sp.CAUSE])
         order = np.lexsort((rows[:, sp.RANK], *intents.T, causes))
-        order = order[keep[order]]
         keys = np.column_stack([causes, intents])[order]
         self._paths = paths.complete[order]
         starts = np.flatnonzero(np.r_[True, (keys[1:] != keys[:-1]).any(axis=1)][: len(keys)])

@@ -47,10 +47,15 @@ class Merging(NamedTuple):
 
 
 class _Ahead(NamedTuple):
-    """For each pair: the least cost to the end, and whether the sides can end in one intent."""
+    """What lies between each pair and the end."""
 
     cost: Int32s
     shares_intent: NDArray[np.bool_]
+    # The first link and the weight of the best way through shared words; 0 if there is none.
+    plain_link: Int32s
+    plain_weight: Ints
+    # The one intent in which both sides end on all such ways, else -1.
+    plain_intent: Ints
 
 
 def shortest_paths(
@@ -62,7 +67,9 @@ def shortest_paths(
     """
     pairs, links, runs, _ = product
     rows = np.concatenate([tokens, np.empty((len(runs) - len(tokens), tokens.shape[1]), np.int64)])
-    ahead = _Ahead(np.full(len(pairs), _UNREACHED, np.int32), np.zeros(len(pairs), np.bool_))
+    count = len(pairs)
+    plain = np.zeros(count, np.int32), np.zeros(count, np.int64), np.zeros(count, np.int64)
+    ahead = _Ahead(np.full(count, _UNREACHED, np.int32), np.zeros(count, np.bool_), *plain)
     _prepare(product, rows, len(tokens), intents, ahead)
     order = np.flatnonzero(pairs[:, co.SPENT] + ahead.cost <= bound)[1:]
     order = order[np.argsort(pairs[order, co.FIRST_LINK], kind="stable")]
@@ -93,15 +100,21 @@ def _prepare(product: Product, rows: Ints, first: int, intents: Ints, ahead: _Ah
         for index in range(3):
             rows[run, MEANING + index], rows[run, INVERSE + index] = meaning[index], inverse[index]
         rows[run, _WEIGHT] = rows[head, _WEIGHT] + rows[last, _WEIGHT]
-    cost, shares_intent = ahead
+    cost, shares_intent, plain_link, plain_weight, plain_intent = ahead
     cost[END] = 0
     for link in range(len(links) - 1, -1, -1):
         source, target = links[link, co.SOURCE], links[link, co.TARGET]
+        left, right = links[link, co.LEFT_RUN], links[link, co.RIGHT_RUN]
         cost[source] = min(cost[source], cost[target] + links[link, co.COST])
-        shares_intent[source] |= shares_intent[target] or (
-            target == END
-            and intents[links[link, co.LEFT_RUN]] == intents[links[link, co.RIGHT_RUN]]
-        )
+        intent = plain_intent[target]
+        if target == END:
+            intent = intents[left] if intents[left] == intents[right] else -1
+        shares_intent[source] |= intent >= 0 if target == END else shares_intent[target]
+        if runs[left, co.SPELLING] == runs[right, co.SPELLING] and (target == END or plain_weight[target]):
+            weight, known = plain_weight[target] + rows[left, _WEIGHT] + 1, plain_weight[source]
+            plain_intent[source] = -1 if known and plain_intent[source] != intent else intent
+            if not known or weight < known:
+                plain_link[source], plain_weight[source] = link, weight
 
 
 @kernel
@@ -177,7 +190,12 @@ def _extend(
             count = table[path, COUNT]
             if count > least_cause and _is_redundant(product, table, path, arrivals):
                 continue
-            for link in range(pairs[pair, co.FIRST_LINK], pairs[pair, co.LAST_LINK]):
+            first, stop = pairs[pair, co.FIRST_LINK], pairs[pair, co.LAST_LINK]
+            in_a_row = table[path, _DIFFERENCE + 1] != 1 or table[path, _DIFFERENCE + 2] != 0
+            if count and in_a_row and ahead.plain_weight[pair] and ahead.plain_intent[pair] >= 0:
+                # Values that are said in a row differ already, and any that follow would only add.
+                first, stop = ahead.plain_link[pair], ahead.plain_link[pair] + 1
+            for link in range(first, stop):
                 target, cost = wide(links[link, co.TARGET]), wide(links[link, co.COST])
                 if (table[path, RANK] >> COST_SHIFT) + cost + ahead.cost[target] > bound:
                     continue

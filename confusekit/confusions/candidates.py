@@ -3,13 +3,15 @@
 import heapq
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
 from math import inf, isinf
 from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
-from confusekit.automata.pair_search import Against, Example, PairSearch, PathGroup
+from confusekit.automata.pair_search import Against, Example, PairSearch, PathGroup, Roots
 from confusekit.compiled_grammar import Compilation, Progress
+from confusekit.kernels import in_threads
 
 # A measure that is no shortest path scores every pair of up to this many sentences.
 MOST_LISTED = 2000
@@ -59,19 +61,16 @@ def by_level(candidates: Iterable[Candidate]) -> Iterator[Level]:
 
 
 def composed(
+    compiled: Compilation,
     search: PairSearch,
-    limits: Mapping[Against, float],
-    medium: float,
+    all_roots: Iterable[Roots],
     work: int,
     coverage: Coverage,
     progress: Progress,
 ) -> Iterator[Level]:
-    """Deepens the bound for as long as levels are asked for. A finite limit is tried at once.
-
-    `limits` has the greatest distance for each kind of rival; kinds that it lacks are left out.
-    """
-    open_roots = [roots for roots in search.roots if roots.against in limits]
-    limit = max(limits.values())
+    """Deepens the bound for as long as levels are asked for. Finite limits are tried at once."""
+    scorer, open_roots = compiled.scorer.additive, list(all_roots)
+    limit, medium = max((r.limit for r in open_roots), default=0), scorer.measure.thresholds.medium
     is_large = len(search.network.arcs) > _LARGE_NETWORK
     bound = (0 if is_large else _FIRST_BOUND) if isinf(limit) else limit
     done, too_far, spare = -1.0, inf, work * _LOW_RISK_SHARE
@@ -79,32 +78,27 @@ def composed(
         progress(f"searching to distance {bound:.1f}", 0.3 + 0.4 * bound / (bound + 1))
         is_filling = coverage.has_found and done >= medium and isinf(limit)
         allowed = int(spare) if is_filling else work
-        found = [search.within(r, min(bound, limits[r.against]), allowed) for r in open_roots[:1]]
-        found += (
-            search.within(r, min(bound, limits[r.against]), allowed)
-            for r in open_roots[1:]
-            if found[0]
-        )
-        if len(whole := list(filter(None, found))) < len(open_roots):
+        compose = partial(search.within, bound=bound, work=allowed)
+        found = list(filter(None, in_threads(compose, open_roots, scorer.workers if is_large else 1)))
+        if len(found) < len(open_roots):
             too_far = bound
         else:
-            streams = (some.groups(done) for some in whole)
+            streams = (some.groups(done) for some in found)
             yield from by_level(heapq.merge(*streams, key=attrgetter("distance")))
-            open_roots = [
-                roots
-                for roots, some in zip(open_roots, whole, strict=True)
-                if not some.is_last and bound < limits[roots.against]
-            ]
-            spent = max(some.work for some in whole)
+            pairs = zip(open_roots, found, strict=True)
+            open_roots = [roots for roots, some in pairs if not some.is_last and bound < roots.limit]
+            spent = max(some.work for some in found)
             spare -= spent * is_filling
             growth = 1.4 if spent < work / 20 else 1.2
             done, bound = bound, bound * growth + 0.05 if bound else _FIRST_BOUND
             bound = medium if done < medium < bound else bound
             # The next round would take twice as long, only to fail.
-            if open_roots and isinf(limit) and 2 * spent > allowed and coverage.has_found:
+            if isinf(limit) and 2 * spent > allowed and coverage.has_found:
                 too_far = done
         if bound >= too_far and open_roots:
-            if is_filling or too_far == 0 or (done >= 0 and too_far - done < _LEAST_STEP):
+            # A ranking has enough to show without a closer approach to the budget.
+            is_enough = isinf(limit) and coverage.has_found
+            if is_enough or too_far == 0 or (done >= 0 and too_far - done < _LEAST_STEP):
                 coverage.stop(done, budget_exhausted=not (coverage.has_found and done >= medium))
                 return
             bound = (max(done, 0) + too_far) / 2 if too_far >= _LEAST_STEP else 0

@@ -2,12 +2,12 @@
 
 import heapq
 from collections.abc import Callable, Iterator, Mapping
-from itertools import chain
+from itertools import chain, compress
 from math import inf, isinf
-from operator import itemgetter
+from operator import attrgetter
 from typing import NamedTuple
 
-from confusekit.automata.pair_search import Against, PairSearch
+from confusekit.automata.pair_search import PairSearch, Roots
 from confusekit.compiled_grammar import Compilation, Progress
 from confusekit.confusions.candidates import (
     Coverage,
@@ -45,12 +45,10 @@ def closest(
     is_exact = compiled.scorer.measure.additive or is_listable(compiled)
     scorer = compiled.scorer if is_exact else compiled.scorer.additive
     wanted = top if is_exact else max(_PROPOSED_FACTOR * top, _LEAST_PROPOSED)
-    medium = compiled.scorer.additive.measure.thresholds.medium
-    limits: dict[Against, float] = {"command": inf, "wildcard": medium, "chain": medium}
     work = int(compiled.limits.work * _RANKING_WORK)
     found: list[Confusion] = []
     spare = _LOW_RISK_CANDIDATES + 2 * top
-    for distance, level in _levels(compiled, compiled.search, limits, work, coverage, progress):
+    for distance, level in _levels(compiled, compiled.search, compiled.search.roots, work, coverage, progress):
         verified = list(verify(compiled, level, coverage))
         kept = list(filter(keep, verified))
         found += kept
@@ -62,57 +60,46 @@ def closest(
     return _searched(compiled, found, is_exact, coverage)
 
 
-def within(
-    compiled: Compilation, search: PairSearch, limits: Mapping[Against, float], progress: Progress
-) -> Searched:
-    """All confusions up to a distance for each kind of rival. Equal sounds count at any."""
-    coverage = Coverage(complete_to=limits["command"])
+def within(compiled: Compilation, search: PairSearch, progress: Progress) -> Searched:
+    """All confusions up to the limit of each pair of roots. Equal sounds count at any distance."""
+    limits = {r.against: r.limit for r in sorted(search.roots, key=attrgetter("limit"))}
+    coverage, roots = Coverage(complete_to=limits.get("command", inf)), search.roots
     is_exact = compiled.scorer.measure.additive or is_listable(compiled)
-    searched = dict(limits)
+    medium = compiled.scorer.additive.measure.thresholds.medium
     if not compiled.scorer.measure.additive:
         # A measure that divides by length may find far more pairs close than the default does.
-        medium = compiled.scorer.additive.measure.thresholds.medium
-        searched = dict.fromkeys(limits, medium)
-        searched["command"] = limits["command"] if is_exact else inf
+        own = {"command": limits.get("command", 0) if is_exact else inf}
+        roots = [some._replace(limit=own.get(some.against, medium)) for some in roots]
     found: list[Confusion] = []
-    grouping = Grouping(compiled)
-    for distance, level in _levels(
-        compiled, search, searched, compiled.limits.work, coverage, progress
-    ):
+    grouping, work = Grouping(compiled), compiled.limits.work
+    for distance, level in _levels(compiled, search, roots, work, coverage, progress):
         found += (verified := list(verify(compiled, level, coverage)))
         if not is_exact:
             grouping.add(verified)
             if distance > medium and grouping.count >= _LEAST_PROPOSED:
                 break
     result = _searched(compiled, found, is_exact, coverage)
-    kept = [
-        confusion
-        for confusion in result.confusions
-        if confusion.kind not in ("sounds-alike", "chain")
-        or confusion.distance <= limits["chain" if confusion.kind == "chain" else "command"]
-    ]
-    return result._replace(confusions=kept)
+    limit = max(limits.values(), default=0)
+    is_near = (c.distance <= limit or c.kind not in ("sounds-alike", "chain") for c in result.confusions)
+    return result._replace(confusions=list(compress(result.confusions, is_near)))
 
 
 def _levels(
     compiled: Compilation,
     search: PairSearch,
-    limits: Mapping[Against, float],
+    roots: list[Roots],
     work: int,
     coverage: Coverage,
     progress: Progress,
 ) -> Iterator[Level]:
-    medium = compiled.scorer.additive.measure.thresholds.medium
     if compiled.scorer.measure.additive or not is_listable(compiled):
-        return composed(search, limits, medium, work, coverage, progress)
+        return composed(compiled, search, roots, work, coverage, progress)
     # Only single commands can be listed. The others have distances of another scale, and go first.
-    others: dict[Against, float] = {
-        against: limit for against, limit in limits.items() if against != "command"
-    }
-    levels = composed(search, others, medium, work, coverage, progress)
-    candidates = chain.from_iterable(list(level) for _, level in levels)
-    singles = by_level(listed(compiled, limits["command"], coverage))
-    return heapq.merge([(-1.0, candidates)], singles, key=itemgetter(0))
+    others = [some for some in roots if some.against != "command"]
+    levels = composed(compiled, search, others, work, coverage, progress)
+    first = [candidate for _, level in levels for candidate in level]
+    limit = max((some.limit for some in roots if some.against == "command"), default=-1)
+    return chain([(-1.0, first)], by_level(listed(compiled, limit, coverage)) if limit >= 0 else ())
 
 
 def _searched(

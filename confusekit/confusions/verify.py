@@ -115,12 +115,14 @@ def _through_wildcard(compiled: Compilation, example: Example) -> list[Confusion
     kind: Kind = "wildcard" if is_swallowed else "sounds-alike" if distance else "homophones"
     spans = span_texts(said, open_words if is_swallowed else heard)
     competition, own = compiled.competition, compiled.parses(said)
+    # Within one intent, a longer template with a wildcard of its own is no other command.
+    is_fixed = not any(map(is_opaque, said))
     return [
         Confusion(kind, Parsed(said, x), (Parsed(open_words, y),), heard, spans, distance)
         for x, y in competition.rivals(own, compiled.parses(open_words))
-        if x.outcome.intent != y.outcome.intent
+        if (x.outcome.intent != y.outcome.intent or is_fixed)
         # If it takes the very words too, or a command has the words heard, that is the cause.
-        and all(taker.outcome.intent != y.outcome.intent for taker in takers)
+        and y not in takers
         and (is_swallowed or not any(competition.meet(x, z) for z in compiled.parses(heard)))
         and (not is_swallowed or not (WILDCARD in said and len(said) < len(open_words)))
     ]

@@ -15,6 +15,7 @@ from confusekit.confusions.verify import confusions_of
 from confusekit.errors import Position
 from confusekit.grammar.tree import Text, nesting_limit
 from confusekit.lexicon.words import split_words
+from confusekit.lint.scope import chain_roots, searched_roots
 from confusekit.lint.results import Identity, Severity
 
 # Examples that are tried for one with a side in the user's files.
@@ -43,29 +44,12 @@ class Inspection:
         self.unused_known: dict[Identity, Position] = {}
         self.unused_accepted: list[tuple[tuple[str, ...], Position]] = []
         self.shared_texts = cache(self._shared_texts)
-        limits: dict[Against, float] = {"command": self.threshold, "wildcard": self.threshold}
-        if severity("chain") != "off":
-            limits["chain"] = self.threshold
         with nesting_limit(self.start):
-            self.confusions, self.exact, self.bounds = pipeline.within(
-                compiled, self._search(), limits, progress
-            )
-
-    def _search(self) -> PairSearch:
-        if self.focus is None:
-            return self.compiled.search
-        acceptor, commands = self.compiled.acceptor, self.compiled.grammar.commands
-        changed = [command for command in commands if command.intent in self.focus]
-        everything, some = acceptor.root, acceptor.root_of(changed)
-        roots = [
-            Roots(some, everything, "command"),
-            Roots(acceptor.wildcard_root(changed), everything, "wildcard"),
-            Roots(acceptor.wildcard_root(commands), some, "wildcard"),
-            Roots(some, acceptor.chain_root(everything, everything), "chain"),
-            Roots(everything, acceptor.chain_root(some, everything), "chain"),
-            Roots(everything, acceptor.chain_root(everything, some), "chain"),
-        ]
-        return PairSearch(acceptor, self.compiled.scorer.additive.edits, roots)
+            roots = searched_roots(compiled, self.threshold, focus)
+            if severity("chain") != "off":
+                roots += chain_roots(compiled, self.threshold, self.is_threshold_given, focus)
+            search = PairSearch(compiled.acceptor, compiled.scorer.additive.edits, roots)
+            self.confusions, self.exact, self.bounds = pipeline.within(compiled, search, progress)
 
     @property
     def shortfall(self) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import confusekit
+from confusekit.automata.pair_search import PairSearch
 from confusekit.compiled_grammar import Compilation, no_progress
 from confusekit.confusions import candidates, pipeline
 from confusekit.confusions.describe import intents_of
@@ -188,7 +189,9 @@ def test_composing_and_listing_give_the_same_confusions_and_causes():
         if len({masked(words) for words, _, _ in rows}) < len(rows):
             continue  # Of a text with two meanings, the search tries the shortest example only.
         by_listing = list(verify(compiled, candidates.listed(compiled, 1.7, coverage), coverage))
-        by_search = pipeline.within(compiled, compiled.search, {"command": 1.7}, no_progress)
+        roots = [compiled.search.roots[0]._replace(limit=1.7)]
+        search = PairSearch(compiled.acceptor, compiled.scorer.edits, roots)
+        by_search = pipeline.within(compiled, search, no_progress)
         assert identities(compiled, by_search.confusions) == identities(compiled, by_listing), seed
         assert causes(compiled, by_listing[::-1]) == causes(compiled, by_listing), seed
         for confusion in by_search.confusions:

@@ -24,14 +24,12 @@ def violations(inspection: Inspection) -> Iterator[Violation]:
 def _fails(inspection: Inspection, confusion: Confusion) -> bool:
     """Almost any command is somewhat like two others, so by default the chain must be a likely one.
 
-    It is if the command's own fixed words hold one of the two, as in "stamp this" / "stamp fifth".
+    It is if the command's own words hold one of the two, as in "stamp this" / "stamp fifth".
     """
     high = inspection.compiled.scorer.measure.thresholds.high
-    if inspection.is_threshold_given or confusion.distance <= high:
-        return True
-    (words, parse), (first, second) = confusion.a, (part.words for part in confusion.b)
+    words, (first, second) = confusion.a.words, (part.words for part in confusion.b)
     holds_one = words[: len(first)] == first or words[-len(second) :] == second
-    return holds_one and parse.interpretation.slots == tuple(sorted(parse.outcome.fixed_slots))
+    return holds_one or confusion.distance <= high or inspection.is_threshold_given
 
 
 def _has_same_words(confusion: Confusion) -> bool:
