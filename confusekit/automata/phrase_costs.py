@@ -61,6 +61,7 @@ class PhraseCosts:
         Steps in a row with one origin and one string share their work.
         """
         sounds, starts, lengths, _ = self._strings
+        closed, row, previous = np.empty((3, before.shape[1]), np.float32)
         _lower(
             self._arcs[direction],
             self._substitution,
@@ -72,6 +73,7 @@ class PhraseCosts:
             steps,
             before,
             after,
+            (closed, row, previous),
         )
         return after
 
@@ -88,11 +90,11 @@ def _lower(
     steps: Ints,
     before: Rows,
     after: Rows,
+    scratch: tuple[Rows, Rows, Rows],
 ) -> None:
     sounds, starts, lengths = strings
     size = before.shape[1]
-    closed, row = np.empty(size, np.float32), np.empty(size, np.float32)
-    previous = np.empty(size, np.float32)
+    closed, row, previous = scratch
     origin, string, is_reached, is_alive, arcs = -1, 0, False, False, all_arcs
     for step in range(len(steps)):
         is_new = steps[step, FROM_ROW] != origin
@@ -108,14 +110,17 @@ def _lower(
             for arc in range(len(arcs)):
                 cost = closed[arcs[arc, 0]] + gap[arcs[arc, 2]]
                 closed[arcs[arc, 1]] = min(closed[arcs[arc, 1]], cost)
-            is_reached = closed.min() < bound
+            is_reached = False
+            for node in range(size):
+                is_reached |= closed[node] < bound
         if not is_reached:
             continue
         if is_new or steps[step, STRING] != string:
             string = steps[step, STRING]
             is_alive = True
             if string < 0:
-                row[:] = np.inf
+                for node in range(size):
+                    row[node] = np.inf
                 for end in range(size):
                     if before[origin, end] < bound:
                         for node in range(size):
