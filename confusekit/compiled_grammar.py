@@ -115,7 +115,9 @@ class Compilation:
         thresholds = self.scorer.additive.measure.thresholds
         roots = [
             Roots(root, root, "command", inf),
-            Roots(acceptor.wildcard_root(self.grammar.commands), root, "wildcard", thresholds.medium),
+            Roots(
+                acceptor.wildcard_root(self.grammar.commands), root, "wildcard", thresholds.medium
+            ),
             Roots(root, acceptor.chain_root(root, root), "chain", thresholds.medium),
         ]
         return PairSearch(acceptor, self.scorer.additive.edits, roots)

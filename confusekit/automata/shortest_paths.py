@@ -110,7 +110,9 @@ def _prepare(product: Product, rows: Ints, first: int, intents: Ints, ahead: _Ah
         if target == END:
             intent = intents[left] if intents[left] == intents[right] else -1
         shares_intent[source] |= intent >= 0 if target == END else shares_intent[target]
-        if runs[left, co.SPELLING] == runs[right, co.SPELLING] and (target == END or plain_weight[target]):
+        if runs[left, co.SPELLING] == runs[right, co.SPELLING] and (
+            target == END or plain_weight[target]
+        ):
             weight, known = plain_weight[target] + rows[left, _WEIGHT] + 1, plain_weight[source]
             plain_intent[source] = -1 if known and plain_intent[source] != intent else intent
             if not known or weight < known:

@@ -1,7 +1,7 @@
 """Stage 1: candidates, closest first. Each is a set of pairs that differ in the same words."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
@@ -79,14 +79,18 @@ def composed(
         is_filling = coverage.has_found and done >= medium and isinf(limit)
         allowed = int(spare) if is_filling else work
         compose = partial(search.within, bound=bound, work=allowed)
-        found = list(filter(None, in_threads(compose, open_roots, scorer.workers if is_large else 1)))
+        found = list(
+            filter(None, in_threads(compose, open_roots, scorer.workers if is_large else 1))
+        )
         if len(found) < len(open_roots):
             too_far = bound
         else:
             streams = (some.groups(done) for some in found)
             yield from by_level(heapq.merge(*streams, key=attrgetter("distance")))
             pairs = zip(open_roots, found, strict=True)
-            open_roots = [roots for roots, some in pairs if not some.is_last and bound < roots.limit]
+            open_roots = [
+                roots for roots, some in pairs if not some.is_last and bound < roots.limit
+            ]
             spent = max(some.work for some in found)
             spare -= spent * is_filling
             growth = 1.4 if spent < work / 20 else 1.2

@@ -1,7 +1,6 @@
 """The stages in a row: candidates, verified and scored, until there are enough."""
 
-import heapq
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from itertools import chain, compress
 from math import inf, isinf
 from operator import attrgetter
@@ -48,7 +47,9 @@ def closest(
     work = int(compiled.limits.work * _RANKING_WORK)
     found: list[Confusion] = []
     spare = _LOW_RISK_CANDIDATES + 2 * top
-    for distance, level in _levels(compiled, compiled.search, compiled.search.roots, work, coverage, progress):
+    for distance, level in _levels(
+        compiled, compiled.search, compiled.search.roots, work, coverage, progress
+    ):
         verified = list(verify(compiled, level, coverage))
         kept = list(filter(keep, verified))
         found += kept
@@ -80,7 +81,9 @@ def within(compiled: Compilation, search: PairSearch, progress: Progress) -> Sea
                 break
     result = _searched(compiled, found, is_exact, coverage)
     limit = max(limits.values(), default=0)
-    is_near = (c.distance <= limit or c.kind not in ("sounds-alike", "chain") for c in result.confusions)
+    is_near = (
+        c.distance <= limit or c.kind not in ("sounds-alike", "chain") for c in result.confusions
+    )
     return result._replace(confusions=list(compress(result.confusions, is_near)))
 
 

@@ -84,16 +84,18 @@ def hear(compiled: Compilation, sentences: Sequence[Words]) -> Hearing:
     replaced = np.where(
         np.arange(2) < rows[:, rv.LENGTH, None], words.take(places, mode="clip"), NONE
     )
-    heard = (rows[:, rv.FIRST : rv.SECOND + 1] != NONE).sum(axis=1)
-    odds = compiled.part(rates_of).curve.odds(
-        rows[:, rv.COST] / rv.COST_SCALE, rows[:, rv.LENGTH], heard
-    )
+    odds = compiled.part(rates_of).curve.odds(rows[:, rv.COST] / rv.COST_SCALE, *word_counts(rows))
     contexts = np.array([outcome.context for outcome in compiled.acceptor.outcomes])
     presence = competition.presence[
         contexts[rows[:, rv.OWN_ENDING]], contexts[rows[:, rv.ENDING]]
     ].astype(np.float64)
     rivalry = np.bincount(rows[:, rv.SENTENCE], odds * presence, len(sentences)).astype(np.float64)
     return Hearing(sentences, rows, replaced, odds, presence, rivalry)
+
+
+def word_counts(rows: Int32s) -> tuple[Int32s, Int32s]:
+    """The differing words that are said, and that are heard."""
+    return rows[:, rv.LENGTH], (rows[:, rv.FIRST : rv.SECOND + 1] != NONE).sum(axis=1)
 
 
 def _has_rival_meanings(compiled: Compilation, words: Words) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from functools import cache, cached_property
 from itertools import islice
 
-from confusekit.automata.pair_search import Against, PairSearch, Roots
+from confusekit.automata.pair_search import PairSearch
 from confusekit.automata.shared_texts import TextSet, shared_texts
 from confusekit.compiled_grammar import Compilation, Progress, no_progress
 from confusekit.confusions import pipeline
@@ -15,8 +15,8 @@ from confusekit.confusions.verify import confusions_of
 from confusekit.errors import Position
 from confusekit.grammar.tree import Text, nesting_limit
 from confusekit.lexicon.words import split_words
-from confusekit.lint.scope import chain_roots, searched_roots
 from confusekit.lint.results import Identity, Severity
+from confusekit.lint.scope import chain_roots, searched_roots
 
 # Examples that are tried for one with a side in the user's files.
 _EXAMPLES_PLACED = 30

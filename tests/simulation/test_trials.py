@@ -8,8 +8,8 @@ import pytest
 import soundfile
 
 from confusekit import InputError, RecogniserError, evaluate, simulate
-from confusekit.simulation.planning import plan_trials
 from confusekit.lexicon.pronouncer import Pronouncer
+from confusekit.simulation.planning import plan_trials
 from confusekit.simulation.voices.cues import Prompter
 from confusekit.simulation.voices.espeak import EspeakVoice
 

@@ -3,10 +3,10 @@
 import re
 from functools import lru_cache
 
+from confusekit.lexicon import espeak
 from confusekit.lexicon.guessing import as_written
 from confusekit.lexicon.pronouncer import Pronouncer, Unpronounceable
 from confusekit.lexicon.scripts.readers import respelled, script_reader
-from confusekit.lexicon import espeak
 from confusekit.lexicon.words import Words
 from confusekit.logs.spelling import as_spoken
 from confusekit.phonetics.ipa import STRESS, Pronunciation, is_nucleus
