@@ -11,8 +11,8 @@ from scipy.optimize import minimize
 
 import confusekit
 from confusekit.automata import rivals as rv
-from confusekit.forecast.hearing import hear, word_counts
-from confusekit.forecast.rates import RateCurve
+from confusekit.forecast.hearing import hear, mishearings
+from confusekit.forecast.rates import Mishearing, RateCurve
 from confusekit.lexicon.words import split_words
 
 
@@ -20,17 +20,16 @@ class Trials(NamedTuple):
     """A row for each rival, but for `said`, which has one for each sentence."""
 
     sentence: np.ndarray
-    distance: np.ndarray
-    words: tuple[np.ndarray, np.ndarray]
+    mishearings: Mishearing
     heard: np.ndarray
     said: np.ndarray
 
     def rates(self, curve: RateCurve) -> np.ndarray:
-        odds = curve.odds(self.distance, *self.words)
+        odds = curve.odds(self.mishearings)
         return odds / (1 + np.bincount(self.sentence, odds, len(self.said))[self.sentence])
 
     def log_likelihood(self, curve: RateCurve) -> float:
-        odds = curve.odds(self.distance, *self.words)
+        odds = curve.odds(self.mishearings)
         rivalry = np.bincount(self.sentence, odds, len(self.said))
         return float(self.heard @ np.log(odds) - self.said @ np.log1p(rivalry))
 
@@ -53,14 +52,19 @@ def trials_of(grammar: confusekit.CompiledGrammar, logs: list[Path]) -> Trials:
     shown = np.array([a != b for a, b in pairs])
     rows = hearing.rows[shown]
     heard = np.array([counts.pop(pair, 0) for pair in pairs])[shown]
-    distances, times = rows[:, rv.COST] / rv.COST_SCALE, np.array(list((+said).values()))
-    return Trials(rows[:, rv.SENTENCE], distances, word_counts(rows), heard, times)
+    times = np.array(list((+said).values()))
+    return Trials(rows[:, rv.SENTENCE], mishearings(rows, hearing.sentences), heard, times)
 
 
 def command_sets(data: Path) -> dict[str, Trials]:
-    folders = [*(data / "confusions").glob("commands/*/vocab.txt"), *OWN.glob("commands/*/vocab.txt")]
+    folders = [
+        *(data / "confusions").glob("commands/*/vocab.txt"),
+        *OWN.glob("commands/*/vocab.txt"),
+    ]
     return {
-        file.parent.name: trials_of(confusekit.CompiledGrammar(file), sorted(file.parent.glob("*.tsv")))
+        file.parent.name: trials_of(
+            confusekit.CompiledGrammar(file), sorted(file.parent.glob("*.tsv"))
+        )
         for file in sorted(folders)
     }
 
@@ -75,7 +79,8 @@ def fitted(sets: list[Trials]) -> RateCurve:
     """By maximum likelihood."""
 
     def loss(logarithms: np.ndarray) -> float:
-        return -sum(trials.log_likelihood(RateCurve(*np.exp(logarithms))) for trials in sets)
+        return -sum(trials.log_likelihood(RateCurve(*np.exp(logarithms))) for trials in sets) / 1e4
 
-    best = minimize(loss, np.log(RateCurve()), method="L-BFGS-B").x
+    start = np.log(RateCurve())
+    best = minimize(loss, start, method="L-BFGS-B", bounds=[(-3, 1)] * len(start), tol=1e-7).x
     return RateCurve(*np.exp(best).round(3).tolist())

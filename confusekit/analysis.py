@@ -12,7 +12,7 @@ from confusekit.coherence.heat_map import heat_map
 from confusekit.coherence.vocabulary import closest_words, clusters
 from confusekit.compiled_grammar import Compilation, Progress
 from confusekit.confusions import pipeline
-from confusekit.confusions.describe import describe, sentence_pair, sides
+from confusekit.confusions.describe import describe, has_own_side, sentence_pair
 from confusekit.confusions.group import Cause, group
 from confusekit.confusions.model import Confusion, Parsed
 from confusekit.confusions.rank import Sort, rank
@@ -94,7 +94,7 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
         exact=searched.exact,
         bounds=searched.bounds,
         grammar=compiled.summary,
-        forecast=forecaster.summary(top, (c for c in rated if not c.is_reversible)),
+        forecast=forecaster.summary(top),
         sort=sort,
         coherence=classes.coherence(*least),
         findings=findings,
@@ -134,8 +134,9 @@ def _joined(forecast: list[Confusion], searched: list[Confusion]) -> list[Confus
     """What both found counts once, but the search knows all the intents that it affects."""
 
     def key(confusion: Confusion) -> object:
-        is_one_text = confusion.kind == "same-text"
-        return confusion.is_reversible, confusion.intents if is_one_text else confusion.words
+        if confusion.kind == "same-text":
+            return confusion.intents, confusion.parting and confusion.words
+        return confusion.is_reversible, confusion.words
 
     summed = set(map(key, forecast))
     return forecast + [c._replace(errors=0) if key(c) in summed else c for c in searched]
@@ -153,7 +154,7 @@ def _own_first(compiled: Compilation, causes: list[Cause], sort: Sort) -> list[C
 
     def is_own_risk(example: Confusion) -> bool:
         is_risk = example.distance <= medium and not example.is_settled
-        return is_risk and any(side.file not in built_in for side in sides(compiled, example))
+        return is_risk and has_own_side(compiled, example)
 
     return sorted(causes, key=lambda cause: not is_own_risk(cause[0]))
 

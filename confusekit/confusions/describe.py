@@ -68,6 +68,14 @@ def sides(compiled: Compilation, confusion: Confusion) -> tuple[Sentence, Senten
     )
 
 
+def has_own_side(compiled: Compilation, confusion: Confusion) -> bool:
+    """Whether the user can edit the words of a side. One that only lacks words needs a template."""
+    a, b = sides(compiled, confusion)
+    written = zip((a, b), confusion.spans, strict=True)
+    places = (side.file for side, span in written if span or a.template != b.template)
+    return any(file not in compiled.grammar.built_in_files for file in places)
+
+
 def sentence(compiled: Compilation, parts: tuple[Parsed, ...], spans: Iterable[Span]) -> Sentence:
     """Placed at the first of the spans. A chain stands at the command in which that starts."""
     matches = [compiled.match(*part) for part in parts]

@@ -21,7 +21,7 @@ NumberFamily: TypeAlias = Literal[
 class Key(NamedTuple):
     """What confusions have in common. A cause is named by its least key."""
 
-    common: Literal["numbers", "one text", "wildcard", "chain", "words", "sounds"]
+    common: Literal["numbers", "optional", "one text", "wildcard", "chain", "words", "sounds"]
     names: tuple[str, ...]
 
     def __str__(self) -> str:
@@ -73,7 +73,8 @@ def keys(compiled: Compilation, confusion: Confusion) -> list[Key]:
     """The first names the confusion."""
     intents = confusion.intents
     if confusion.kind == "wildcard":
-        return [Key("wildcard", (confusion.b[0].intent,))]
+        taker = confusion.b[0]
+        return [Key("wildcard", (" ".join(taker.words),)), Key("wildcard", ("", taker.intent))]
     if confusion.kind == "same-text":
         slots = sorted({slot for slot, _ in confusion.differing_values})
         # Two values of one slot with one wording are a fault of that wording.
@@ -93,9 +94,20 @@ def keys(compiled: Compilation, confusion: Confusion) -> list[Key]:
             words_side = next(s for s in confusion.spans if not _numbers_in(compiled, s))
             return [Key("numbers", (family, words_side))]
         return [Key("numbers", intents if is_own else (family,))]
+    if slot := _added_slot(confusion):
+        return [Key("optional", (slot,))]
     values = sorted(map("=".join, confusion.differing_values))
     sounds = Key("sounds", (*_differing_phones(compiled, confusion.spans), *intents, *values))
     return [Key("words", confusion.words), sounds]
+
+
+def _added_slot(confusion: Confusion) -> str | None:
+    """The optional slot that one side fills, with words that the other simply lacks."""
+    if all(confusion.spans) or confusion.a.intent != confusion.b[0].intent:
+        return None
+    sides = [dict(side.parse.interpretation.slots) for side in (confusion.a, *confusion.b)]
+    longer, shorter = sides if confusion.spans[0] else sides[::-1]
+    return min(longer.keys() - shorter.keys(), default=None)
 
 
 def number_family(compiled: Compilation, confusion: Confusion) -> NumberFamily | None:

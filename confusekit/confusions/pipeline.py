@@ -20,6 +20,7 @@ from confusekit.confusions.group import Grouping
 from confusekit.confusions.model import Confusion
 from confusekit.confusions.score import score
 from confusekit.confusions.verify import verify
+from confusekit.lexicon.entries import MAX_VARIANTS
 from confusekit.limits import Bounds
 
 # For a measure that the search cannot use, the default proposes this many times the causes.
@@ -109,11 +110,13 @@ def _searched(
     compiled: Compilation, found: list[Confusion], is_exact: bool, coverage: Coverage
 ) -> Searched:
     unfolder, reached = compiled.acceptor.unfolder, coverage.complete_to
+    is_capped = not compiled.scorer.pronouncer.capped.isdisjoint(compiled.vocabulary)
     bounds = Bounds(
         max(reached, 0) if is_exact and not isinf(reached) else None,
         unfolder.repeats if unfolder.cut_repeats else None,
         unfolder.recursion if unfolder.cut_recursion else None,
         coverage.budget_exhausted,
+        pronunciations=MAX_VARIANTS if is_capped else None,
         **{cap: getattr(compiled.limits, cap) for cap in coverage.caps},
     )
     is_exact &= not (bounds.cut_short or (reached < 0 and coverage.budget_exhausted))

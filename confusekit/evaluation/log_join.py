@@ -185,7 +185,7 @@ class LogJoin:
 
     def _forecaster(self, shares: Mapping[Words, float]) -> Forecaster:
         said = {words: Likelihood(share, share) for words, share in shares.items()}
-        return Forecaster(self._compiled, Usage(said, _NO_SMOOTHING, "usage", None))
+        return Forecaster(self._compiled, Usage(said, _NO_SMOOTHING, "usage", None, list(said)))
 
     def _with_verdict(self, verdict: str) -> list[Pair]:
         return [pair for pair in self._pairs if self._understanding.verdict(*pair) == verdict]

@@ -6,8 +6,11 @@ from confusekit.compiled_grammar import Compilation
 from confusekit.confusions.model import Confusion
 from confusekit.confusions.spans import differing_spans
 from confusekit.forecast.prior import Prior
-from confusekit.forecast.rates import rates_of
+from confusekit.forecast.rates import odds_between
 from confusekit.lexicon.words import Words
+
+# A recogniser pays for each free word, so fixed words mostly win. This is assumed, not measured.
+_WILDCARD_ODDS = 0.05
 
 
 def estimated(
@@ -42,10 +45,11 @@ def _one_way(
     distance = confusion.distance
     if not compiled.scorer.measure.additive:
         distance = compiled.scorer.additive.distance(said, heard)
-    sizes = (len(span.split()) for span in confusion.spans)
-    odds = (
-        0 if confusion.is_settled else float(compiled.part(rates_of).curve.odds(distance, *sizes))
-    )
+    odds = odds_between(compiled, said, heard, distance)
+    if confusion.is_settled:
+        odds = 0
+    elif confusion.b[0].words != heard and len(confusion.b) == 1:
+        odds *= _WILDCARD_ODDS
     rate = odds / (1 + max(rivalry(said), odds))
     own = confusion.a.parse.outcome.context
     presence = min(

@@ -1,6 +1,7 @@
 """Sums the expected errors of the likely sentences: by cause, by intent and in all."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
@@ -19,16 +20,17 @@ from confusekit.distances.sounds import Ints
 from confusekit.forecast.estimates import estimated
 from confusekit.forecast.hearing import Doubles, hear
 from confusekit.forecast.prior import Prior
-from confusekit.forecast.rates import rates_of
+from confusekit.forecast.rates import odds_between, rates_of
 from confusekit.forecast.usage import Usage, usage_of
-from confusekit.lexicon.words import Words, is_opaque
+from confusekit.lexicon.words import Words
 from confusekit.logs.reading import LogSource
 from confusekit.results import CommandRisk, Forecast
 
 # Sentences times words. Beyond it, the overall figure comes from some of the sentences.
-_MOST_WORK = 60_000_000
+_MOST_WORK = 20_000_000
 # A bundle's errors are shared out among this many of its members, which are verified.
-_MEMBERS, _NUMBER_MEMBERS = 12, 40
+# Those of numbers, and of texts with two meanings, have more.
+_MEMBERS, _VARIED_MEMBERS = 12, 40
 _MOST_BUNDLES = 5000
 
 
@@ -52,6 +54,8 @@ class Forecaster:
         self._intents = list(dict.fromkeys(o.intent for o in compiled.acceptor.outcomes))
         numbers = {intent: number for number, intent in enumerate(self._intents)}
         self._intent_of = np.array([numbers[o.intent] for o in compiled.acceptor.outcomes])
+        # By intent, the errors of what only a search finds: chains, wildcards and far rivals.
+        self._unsummed: defaultdict[str, float] = defaultdict(float)
         # The last stands for no word.
         self._hashes = np.append(random_numbers(len(self._numbers)), 0)
 
@@ -99,10 +103,12 @@ class Forecaster:
             if confusion.is_reversible and self._is_whole and (total := self._summed(confusion)):
                 errors = total * (confusion.words not in summed)
                 summed.add(confusion.words)
+            elif confusion.kind != "same-text" and (self._is_whole or not confusion.is_reversible):
+                self._unsummed[confusion.a.intent] += errors
             yield confusion._replace(errors=errors)
 
-    def summary(self, top: int, unsummed: Iterable[Confusion]) -> Forecast:
-        """`unsummed` are the confusions with chains and wildcards, which only a search finds."""
+    def summary(self, top: int) -> Forecast:
+        """It includes the confusions that were `rated`."""
         hearing, prior = self.hearing, self.compiled.part(Prior)
         scale = 1 / (self.shares.sum() or 1)
         by_sentence = np.bincount(hearing.rows[:, rv.SENTENCE], self.errors, len(self.shares))
@@ -115,32 +121,20 @@ class Forecaster:
             )
         )
         total = float(by_sentence.sum() * scale)
-        for confusion in unsummed:
-            errors[confusion.a.intent] += confusion.errors
-            total += confusion.errors
-        used = (
-            [(words, likelihood) for words, likelihood in self.said.items()]
-            if self.usage.smoothing < 1
-            else []
-        )
+        for intent, more in self._unsummed.items():
+            errors[intent] += more
+            total += more
         commands = []
         for intent in sorted(errors, key=lambda intent: (-round(errors[intent], 12), intent))[:top]:
-            own = (
-                dict(prior.of_intent(intent))
-                if not used
-                else {
-                    w: s
-                    for w, s in used
-                    if any(p.outcome.intent == intent for p in self.compiled.parses(w))
-                }
-            )
-            share = sum(likelihood.share for likelihood in own.values())
-            if errors[intent] and share:
-                example = max(own, key=lambda w: (not any(map(is_opaque, w)), own[w].probability))
-                rate = min(errors[intent] / share, 1)
-                commands.append(
-                    CommandRisk(intent, " ".join(example), share, rate, 1000 * errors[intent])
+            said = self._sentences_of(intent)
+            if errors[intent] and (share := sum(self.said[words].share for words in said)):
+                example = max(said, key=lambda words: self.said[words].probability)
+                parse = next(p for p in self.compiled.parses(example) if p.outcome.intent == intent)
+                text, rate = (
+                    self.compiled.match(example, parse).text,
+                    min(errors[intent] / share, 1),
                 )
+                commands.append(CommandRisk(intent, text, share, rate, 1000 * errors[intent]))
         return Forecast(
             1000 * min(total, 1),
             self.compiled.part(rates_of).condition,
@@ -150,6 +144,13 @@ class Forecaster:
             self._is_whole and not prior.sampled_intents,
             tuple(commands),
         )
+
+    def _sentences_of(self, intent: str) -> list[Words]:
+        parses, drawn = self.compiled.parses, self.compiled.part(Prior).of_intent(intent)
+        used = (
+            w for w in self.usage.sentences if any(p.outcome.intent == intent for p in parses(w))
+        )
+        return list(dict.fromkeys([*drawn, *used]))
 
     @property
     def _is_whole(self) -> bool:
@@ -192,6 +193,8 @@ class Forecaster:
         said, heard = self._span_hashes(self._hashes)
         own, other = (self._intent_of[rows[:, column]] for column in (rv.OWN_ENDING, rv.ENDING))
         intents = np.where(has_number, own == other, own * len(self._intents) + other)
+        # One text with two meanings has no differing words, so its own stand in.
+        intents = np.where(said | heard, intents, rows[:, rv.SENTENCE])
         _, member = np.unique(said * 3 + heard + intents * 2**32, return_inverse=True)
         member_errors = np.bincount(member, errors)
         likelihood = self._probabilities[rows[:, rv.SENTENCE]] * self.hearing.rates
@@ -208,9 +211,10 @@ class Forecaster:
         totals = np.bincount(bundle, member_errors)
         order = np.lexsort((-member_errors, bundle))
         firsts = np.searchsorted(bundle[order], np.arange(len(totals) + 1))
+        is_varied = has_number | (said | heard == 0)
         for number in np.argsort(-totals.round(12), kind="stable").tolist():
             members = order[firsts[number] : firsts[number + 1]]
-            members = members[: _NUMBER_MEMBERS if has_number[examples[members[0]]] else _MEMBERS]
+            members = members[: _VARIED_MEMBERS if is_varied[examples[members[0]]] else _MEMBERS]
             shared = member_errors[members] * totals[number] / (member_errors[members].sum() or 1)
             yield list(zip(examples[members].tolist(), shared.tolist(), strict=True))
 
@@ -222,8 +226,7 @@ class Forecaster:
         endings = hearing.rows[row, rv.OWN_ENDING : rv.ENDING + 1].tolist()
         intents = tuple(sorted(compiled.acceptor.outcome(ending).intent for ending in endings))
         for confusion in sorted(found, key=lambda confusion: confusion.intents != intents)[:1]:
-            sizes = (len(span.split()) for span in confusion.spans)
-            odds = float(compiled.part(rates_of).curve.odds(distance, *sizes))
+            odds = odds_between(compiled, said, heard, distance)
             rate = hearing.rate_where_active(row, odds)
             errors *= rate / hearing.rate_where_active(row, hearing.odds[row])
             return [confusion._replace(rate=rate, said=self.said[said].share, errors=errors)]

@@ -11,7 +11,7 @@ from confusekit.automata import rivals as rv
 from confusekit.automata.network import NONE, Int32s
 from confusekit.compiled_grammar import Compilation
 from confusekit.distances.sounds import IMPOSSIBLE, Ints, lengths_of, offsets
-from confusekit.forecast.rates import rates_of
+from confusekit.forecast.rates import Mishearing, rates_of
 from confusekit.kernels import in_threads
 from confusekit.lexicon.words import Words, is_opaque
 
@@ -20,6 +20,8 @@ Doubles = NDArray[np.float64]
 # Farther rivals are too rare to sum. Pairs of words are many, and so are followed less far.
 _BOUNDS = 4.5, 3.2
 _SENTENCES_A_JOB = 400
+# Where there would be more rivals than this, the farthest are left out.
+_MOST_RIVALS, _PILOT_SENTENCES = 1_000_000, 40
 
 
 class Hearing(NamedTuple):
@@ -59,19 +61,22 @@ def hear(compiled: Compilation, sentences: Sequence[Words]) -> Hearing:
     starts = np.append(offsets(lengths_of(sentences)), len(words))
     costs = _word_costs(compiled, np.unique(words))
 
-    def find(first: int) -> Int32s:
-        some = rv.Sentences(words, starts[first : first + _SENTENCES_A_JOB + 1])
-        root = compiled.acceptor.root
-        rows = rv.find_rivals(
-            search.network, search.hashes, competition.presence, root, costs, some
-        )
+    def find(first: int, count: int = _SENTENCES_A_JOB) -> Int32s:
+        some = rv.Sentences(words, starts[first : first + count + 1])
+        arrays = search.network, search.hashes, competition.presence
+        rows = rv.find_rivals(*arrays, compiled.acceptor.root, costs, some)
         rows[:, rv.SENTENCE] += first
         return rows
 
+    if len(sentences) * len(numbers) > _MOST_RIVALS * 4:
+        tried = range(0, len(sentences), len(sentences) // _PILOT_SENTENCES + 1)
+        pilot = np.sort(np.concatenate([find(first, 1)[:, rv.COST] for first in tried]))
+        if beyond := pilot[_MOST_RIVALS * len(tried) // len(sentences) :][:1].tolist():
+            reach = beyond[0] / rv.COST_SCALE
+            costs = costs._replace(bounds=(reach, min(reach, _BOUNDS[1])))
     jobs = range(0, len(sentences), _SENTENCES_A_JOB)
-    rows = np.concatenate(
-        [np.empty((0, 8), np.int32), *in_threads(find, jobs, compiled.scorer.workers)]
-    )
+    found = in_threads(find, jobs, compiled.scorer.workers)
+    rows = np.concatenate([np.empty((0, 8), np.int32), *found])
     rows[:, rv.OWN_ENDING : rv.ENDING + 1] -= len(search.tokens)
     is_own = (rows[:, rv.LENGTH] == 0) & (rows[:, rv.FIRST] == NONE)
     # The kernel knows nothing of overrides.
@@ -84,7 +89,7 @@ def hear(compiled: Compilation, sentences: Sequence[Words]) -> Hearing:
     replaced = np.where(
         np.arange(2) < rows[:, rv.LENGTH, None], words.take(places, mode="clip"), NONE
     )
-    odds = compiled.part(rates_of).curve.odds(rows[:, rv.COST] / rv.COST_SCALE, *word_counts(rows))
+    odds = compiled.part(rates_of).curve.odds(mishearings(rows, sentences))
     contexts = np.array([outcome.context for outcome in compiled.acceptor.outcomes])
     presence = competition.presence[
         contexts[rows[:, rv.OWN_ENDING]], contexts[rows[:, rv.ENDING]]
@@ -93,9 +98,12 @@ def hear(compiled: Compilation, sentences: Sequence[Words]) -> Hearing:
     return Hearing(sentences, rows, replaced, odds, presence, rivalry)
 
 
-def word_counts(rows: Int32s) -> tuple[Int32s, Int32s]:
-    """The differing words that are said, and that are heard."""
-    return rows[:, rv.LENGTH], (rows[:, rv.FIRST : rv.SECOND + 1] != NONE).sum(axis=1)
+def mishearings(rows: Int32s, sentences: Sequence[Words]) -> Mishearing:
+    start, said = rows[:, rv.START], rows[:, rv.LENGTH]
+    heard = (rows[:, rv.FIRST] != NONE).astype(np.int8) + (rows[:, rv.SECOND] != NONE)
+    shared = lengths_of(sentences)[rows[:, rv.SENTENCE]] - said
+    at_edge = (start == 0) | (start == shared)
+    return Mishearing(rows[:, rv.COST] / rv.COST_SCALE, said, heard, shared, at_edge)
 
 
 def _has_rival_meanings(compiled: Compilation, words: Words) -> bool:

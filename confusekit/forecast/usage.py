@@ -23,6 +23,8 @@ class Usage(NamedTuple):
     smoothing: float
     basis: str
     summary: UsageSummary | None
+    # Those that were counted.
+    sentences: list[Words]
 
 
 def usage_of(compiled: Compilation, source: LogSource | None) -> Usage:
@@ -54,7 +56,7 @@ def usage_of(compiled: Compilation, source: LogSource | None) -> Usage:
         add_to(said, prior.of_intent(intent), smoothing)
     add_to(said, {w: Likelihood(n / total, n / total) for w, n in inside.items()}, 1 - smoothing)
     basis = "usage" if summary else "examples" if inside else "default"
-    return Usage(said, smoothing, basis, summary)
+    return Usage(said, smoothing, basis, summary, list(inside))
 
 
 def _commands_in(compiled: Compilation, words: Words) -> tuple[Words, ...]:

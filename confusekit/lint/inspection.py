@@ -9,7 +9,7 @@ from confusekit.automata.shared_texts import TextSet, shared_texts
 from confusekit.compiled_grammar import Compilation, Progress, no_progress
 from confusekit.confusions import pipeline
 from confusekit.confusions.candidates import Coverage
-from confusekit.confusions.describe import sides
+from confusekit.confusions.describe import has_own_side
 from confusekit.confusions.model import Confusion
 from confusekit.confusions.verify import confusions_of
 from confusekit.errors import Position
@@ -82,7 +82,7 @@ class Inspection:
         built_in = self.compiled.grammar.built_in_files
         return not built_in or (
             self.may_be_own(confusion, [side.intent for side in (confusion.a, *confusion.b)])
-            and any(side.file not in built_in for side in sides(self.compiled, confusion))
+            and has_own_side(self.compiled, confusion)
         )
 
     def may_be_own(self, confusion: Confusion, intents: Collection[str]) -> bool:

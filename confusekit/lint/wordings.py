@@ -8,12 +8,18 @@ from typing import NamedTuple
 from confusekit.confusions.describe import describe, intents_of
 from confusekit.confusions.model import Confusion
 from confusekit.confusions.rank import closeness
+from confusekit.figures import how_often
 from confusekit.forecast.estimates import estimated
+from confusekit.grammar.model import Grammar
 from confusekit.lint.inspection import Inspection
 from confusekit.lint.results import Identity, canonical
 from confusekit.lint.rule import Complaint, Violation, quoted
 from confusekit.listing import listed
 from confusekit.results import Finding, Sentence
+
+_LONGEST_CONTEXT = 80
+# A problem is ranked by this many of its closest confusions.
+_ESTIMATED = 5
 
 
 def between_intents(inspection: Inspection, confusions: Iterable[Confusion]) -> Iterator[Violation]:
@@ -35,10 +41,20 @@ class Group(NamedTuple):
     finding: Finding
     here: Sentence
     there: Sentence
+    grammar: Grammar
+
+    @property
+    def elsewhere(self) -> str:
+        """Where the other side is written."""
+        return self.grammar.built_in_files.get(self.there.file) or str(self.there.position)
 
     def complaint(
         self, message: str, rivals: Iterable[str] = (), is_mild: bool = False
     ) -> Complaint:
+        if self.finding.context and len(self.finding.context) <= _LONGEST_CONTEXT:
+            message += f" [{self.finding.context}]"
+        if how := self.grammar.managed_files.get(self.here.file):
+            message += f"; {how}"
         identities = (violation.identity for violation in self.violations)
         places = self.here.position, identities, self.there.position
         return Complaint(message, *places, self.finding, tuple(rivals), is_mild)
@@ -110,10 +126,8 @@ def _group(inspection: Inspection, members: list[Violation], wording: str | None
         return None
     members = members[first:]
     ranked = [example, *ranked[places[id(members[0].confusion)] + 1 :]]
-    ranked = [
-        estimated(compiled, confusion._replace(paths=None), keep_direction=True)
-        for confusion in ranked
-    ]
+    ranked = [confusion._replace(paths=None) for confusion in ranked]
+    ranked[:_ESTIMATED] = (estimated(compiled, c, keep_direction=True) for c in ranked[:_ESTIMATED])
     intent_pairs = sorted({violation.intents for violation in members})
     finding = replace(
         describe(compiled, ranked),
@@ -129,7 +143,7 @@ def _group(inspection: Inspection, members: list[Violation], wording: str | None
         return is_own, span == wording, bool(span), novelty, is_fixed, sentence.position
 
     there, here = sorted(zip((finding.a, finding.b), finding.spans, strict=True), key=blame)
-    return Group(members, ranked, finding, here[0], there[0])
+    return Group(members, ranked, finding, here[0], there[0], compiled.grammar)
 
 
 def _with_rivals(group: Group) -> Complaint:
@@ -147,8 +161,8 @@ def alike(group: Group) -> str:
     spans = finding.spans if here is finding.a else finding.spans[::-1]
     verb = "is pronounced like" if finding.kind == "homophones" else "sounds like"
     head = "" if spans == (here.text.lower(), there.text.lower()) else f"{quoted(spans)}: "
-    distance = f"distance {finding.distance:.2f}"
-    return f"{head}{shown(here)} {verb} {shown(there)} at {there.position}, {distance}"
+    often = f"{how_often(finding.rate)}, distance {finding.distance:.2f}"
+    return f"{head}{shown(here)} {verb} {shown(there)} at {group.elsewhere} ({often})"
 
 
 def shown(side: Sentence) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from confusekit.compiled_grammar import Compilation
 from confusekit.confusions.model import Confusion
 from confusekit.confusions.spans import differing_spans, shared_ends
-from confusekit.forecast.rates import rates_of
+from confusekit.forecast.rates import odds_between
 from confusekit.lexicon.words import Words
 from confusekit.rewording.changes import Change, Changes
 from confusekit.rewording.derivations import Derivation, derivation_of, text_key
@@ -125,7 +125,7 @@ class Checker:
 
     def odds(self, said: Words, heard: Words) -> float:
         distance = self.scorer.additive.distance(said, heard)
-        return float(self.compiled.part(rates_of).curve.odds(distance, 1, 1))
+        return odds_between(self.compiled, said, heard, distance)
 
     def syllables(self, change: Change) -> int:
         pronouncer = self.scorer.pronouncer

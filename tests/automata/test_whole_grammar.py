@@ -180,7 +180,7 @@ def test_no_closer_pair_exists():
 
 def test_composing_and_listing_give_the_same_confusions_and_causes():
     def identities(compiled, confusions):
-        """Which of two equal words counts as shared depends on the example, so order is left out."""
+        """Which of two equal words counts as shared depends on the example: ignore order."""
         found = set()
         for c in confusions:
             a, b = Counter(masked(c.a.words)), Counter(masked(c.heard))
@@ -189,7 +189,9 @@ def test_composing_and_listing_give_the_same_confusions_and_causes():
         return found
 
     def only_adds_to(longer, shorter):
-        return longer[1] == shorter[1] and frozenset().union(*longer[0]) > frozenset().union(*shorter[0])
+        return longer[1] == shorter[1] and frozenset().union(*longer[0]) > frozenset().union(
+            *shorter[0]
+        )
 
     def causes(compiled, confusions):
         return {frozenset(c.words for c in cause) for cause in group(compiled, confusions)}
@@ -202,7 +204,10 @@ def test_composing_and_listing_give_the_same_confusions_and_causes():
         roots = [compiled.search.roots[0]._replace(limit=1.7)]
         search = PairSearch(compiled.acceptor, compiled.scorer.edits, roots)
         by_search = pipeline.within(compiled, search, no_progress)
-        found, expected = identities(compiled, by_search.confusions), identities(compiled, by_listing)
+        found, expected = (
+            identities(compiled, by_search.confusions),
+            identities(compiled, by_listing),
+        )
         assert found <= expected, seed
         assert all(any(only_adds_to(c, cause) for cause in found) for c in expected - found), seed
         equal += found == expected

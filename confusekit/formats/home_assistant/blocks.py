@@ -28,6 +28,8 @@ MAX_VARIANTS = 256
 # with a name, then the longest name, then fixed words.
 BUILT_IN, CUSTOM = 0, 40
 _NAMED, _SHORTER_NAME, _FIXED_WORDS = 20, -2, 1
+# Assumed: in most homes, switching things is asked for far more often than any other intent.
+_OFTEN_ASKED = {"HassTurnOn": 5, "HassTurnOff": 5}
 # Sentences that are only there for Speech-to-Phrase to transcribe stand under this name.
 NO_INTENT = "SpeechToPhrase"
 _ONLY_RESPONDS = "HassRespond"
@@ -103,6 +105,7 @@ class BlockReader:
                 sentence.position,
                 context=Context(priority=priority),
                 prefers_fixed_words=True,
+                weight=_OFTEN_ASKED.get(intent, 1),
             )
             if intent == NO_INTENT:
                 self.add_without_intent(template.body, template.position, requirements, scope)

@@ -43,7 +43,7 @@ def complaints(inspection: Inspection, new: list[Violation]) -> Iterator[Complai
             # The engine takes the one command, so only the chain is lost.
             message = (
                 f'"{one.text}" is one command ({one.meaning}) and also two in a row '
-                f"({two.meaning}); see {group.there.position}"
+                f"({two.meaning}); see {group.elsewhere}"
             )
             yield group.complaint(message, is_mild=True)
         else:

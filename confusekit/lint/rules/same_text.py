@@ -21,7 +21,9 @@ def violations(inspection: Inspection) -> Iterator[Violation]:
 def complaints(inspection: Inspection, new: list[Violation]) -> Iterator[Complaint]:
     for group in grouped(inspection, new, lambda c: keys(inspection.compiled, c)[-1]):
         here, there = group.here, group.there
-        message = f'"{here.text}" means both {here.meaning} and {there.meaning} at {there.position}'
+        message = (
+            f'"{here.text}" means both {here.meaning} and {there.meaning} at {group.elsewhere}'
+        )
         if family := group.finding.family:
             message += f"; likewise {listed(list(map(quoted, family)), 5)}"
         yield group.complaint(message + group.further_intents)

@@ -23,7 +23,7 @@ def complaints(inspection: Inspection, new: list[Violation]) -> Iterator[Complai
     """One for each command with a wildcard, however many it swallows."""
     for group in grouped(inspection, new, _key):
         fixed, taker = group.finding.a, group.finding.b
-        message = f"{shown(taker)} also matches {shown(fixed)}; see {group.there.position}"
+        message = f"{shown(taker)} also matches {shown(fixed)}; see {group.elsewhere}"
         swallowed = list(dict.fromkeys(" ".join(c.a.words) for c in group.confusions))
         if others := listed([quoted([text]) for text in swallowed[1:]], 5):
             message += f"; likewise {others}"
