@@ -14,6 +14,7 @@ from confusekit.compiled_grammar import Compilation, Progress
 from confusekit.confusions import pipeline
 from confusekit.confusions.describe import describe, has_own_side, sentence_pair
 from confusekit.confusions.group import Cause, group
+from confusekit.confusions.intent_examples import intent_examples
 from confusekit.confusions.model import Confusion, Parsed
 from confusekit.confusions.rank import Sort, rank
 from confusekit.confusions.selection import Selection
@@ -74,6 +75,10 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
         findings = tuple(
             replace(join.finding(c) if join else describe(compiled, c), remedies=remedies(c))
             for c in causes
+        )
+        findings = tuple(
+            replace(finding, intent_examples=intent_examples(compiled, cause))
+            for finding, cause in zip(findings, causes, strict=True)
         )
         pairs = _sentence_pairs(compiled, [cause[0] for cause in closest], top)
         progress("measuring coherence", 0.8)

@@ -1,6 +1,6 @@
 """What `analyze` returns. The JSON report has the same shape."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from confusekit.distances.edits import AlignedPhones
@@ -84,6 +84,8 @@ class Finding:
     remedies: tuple[Remedy, ...] = ()
     # What a log or a simulation shows of it. The two rates above then take that into account.
     observed: Observation | None = None
+    # What is said and heard in each of `intents` that the example is not in.
+    intent_examples: dict[str, tuple[str, str]] = field(default_factory=dict)
 
     def to_row(self) -> dict[str, object]:
         """The main fields, flat."""

@@ -5,6 +5,7 @@ from itertools import combinations
 from math import inf, isqrt
 
 from confusekit.coherence.classes import Classes, Groups, phrase_pair
+from confusekit.confusions.concern import raised
 from confusekit.confusions.model import Confusion
 from confusekit.grammar.model import Interpretation
 from confusekit.lexicon.words import Words
@@ -17,7 +18,16 @@ PAIRS_A_CELL = 3
 def heat_map(classes: Classes, worst_first: Iterable[Confusion], top: int) -> HeatMap:
     """Of a large grammar, it compares the sentences of the confusions and a sample of others."""
     size = min(max(isqrt(3 * top), 2), MAX_INTERPRETATIONS)
-    said = _sentences_at_risk(worst_first, size)
+    risk_of = classes.compiled.scorer.measure.thresholds.risk
+    # A chain is no interpretation, and a wildcard has no words to compare.
+    at_risk = (
+        c
+        for c in worst_first
+        if c.is_reversible
+        and (c.kind != "sounds-alike" or raised(risk_of(c.distance), c.rate) != "low")
+    )
+    if not (said := _sentences_at_risk(at_risk, size)):
+        return HeatMap((), (), ())
     meanings = [Meaning(meaning.intent, dict(meaning.slots)) for meaning in said]
     sentences = list(said.values())
     groups: Groups = classes
@@ -51,10 +61,7 @@ def _sentences_at_risk(
     confusions: Iterable[Confusion], size: int
 ) -> dict[Interpretation, list[Words]]:
     said: dict[Interpretation, list[Words]] = {}
-    # A chain is no interpretation, and a wildcard has no words to compare.
-    for sides in (
-        (confusion.a, *confusion.b) for confusion in confusions if confusion.is_reversible
-    ):
+    for sides in ((confusion.a, *confusion.b) for confusion in confusions):
         fits = len(said.keys() | {side.parse.interpretation for side in sides}) <= size
         for words, parse in sides:
             if fits or parse.interpretation in said:

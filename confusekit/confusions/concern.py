@@ -1,4 +1,4 @@
-"""The one rule for which confusions a report counts. The rest are only the nearest pairs."""
+"""The one rule for which confusions a report counts: those of a medium or high level."""
 
 from confusekit.measures.costs import Risk
 from confusekit.results import Finding
@@ -7,12 +7,21 @@ from confusekit.results import Finding
 FREQUENT = 0.01
 
 
-def is_concern(risk: Risk, rate: float) -> bool:
-    """Close or frequent. A rate of 0 means that the engine settles it."""
-    return rate >= FREQUENT or (risk != "low" and rate > 0)
+def raised(risk: Risk, rate: float) -> Risk:
+    return "medium" if risk == "low" and rate >= FREQUENT else risk
+
+
+def is_settled(finding: Finding) -> bool:
+    """Whether the words are the same, and the engine is documented to choose what was meant."""
+    return not finding.rate and finding.kind in ("chain", "wildcard")
+
+
+def level(finding: Finding) -> Risk:
+    """The risk by distance, unless the forecast or a log knows better."""
+    if finding.observed and finding.observed.errors:
+        return raised(finding.risk, 1)
+    return "low" if is_settled(finding) else raised(finding.risk, finding.rate)
 
 
 def counts(finding: Finding) -> bool:
-    """Also whatever a log shows to have happened."""
-    has_happened = bool(finding.observed and finding.observed.errors)
-    return has_happened or is_concern(finding.risk, finding.rate)
+    return level(finding) != "low"

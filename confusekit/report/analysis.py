@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from rich.console import Group, RenderableType
+from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
-from confusekit.confusions.concern import counts
+from confusekit.confusions.concern import counts, is_settled
 from confusekit.figures import counted, how_often
 from confusekit.report import verdict
-from confusekit.report.finding_words import is_settled, some_of
+from confusekit.report.finding_words import some_of
 from confusekit.report.findings import in_brief, in_full
 from confusekit.report.observations import log_lines
 from confusekit.report.places import grammar_name
@@ -51,12 +52,11 @@ def _verdict(report: Report, verbose: bool) -> Iterator[RenderableType]:
         if report.findings:
             yield literal(verdict.overall(report))
     elif commands := report.forecast.commands[: None if verbose else _AT_RISK]:
-        lines = []
+        yield Text("Most at risk:")
         for command in commands:
             name = verdict.intent_label(command)
             label = f'{name}, as in "{command.example}"' if name else f'"{command.example}"'
-            lines.append(literal(f"{label}: misheard {how_often(command.rate)}"))
-        yield labelled([("Most at risk:", Group(*lines))], "", gap=1)
+            yield Padding.indent(literal(f"{label}: misheard {how_often(command.rate)}"), 4)
     yield from (literal(caveat, "yellow") for caveat in verdict.caveats(report))
 
 

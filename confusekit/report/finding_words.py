@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate, cycle, pairwise
 from typing import TypeAlias
 
+from confusekit.confusions.concern import is_settled
 from confusekit.confusions.spans import differing_spans
 from confusekit.figures import errors_in_1000, how_often, per_1000
 from confusekit.lexicon.languages import writes_spaces
@@ -30,15 +31,11 @@ _SETTLED = {
 }
 KIND_NAMES = {
     "sounds-alike": "similar sounds",
-    "homophones": "same sounds",
+    "homophones": "homophones",
     "same-text": "two meanings",
     "chain": "two commands in a row",
     "wildcard": "taken as free text",
 }
-
-
-def is_settled(finding: Finding) -> bool:
-    return not finding.rate and finding.kind in _SETTLED
 
 
 def word_pair(a: str, b: str) -> str:

@@ -7,6 +7,7 @@ from rich.cells import cell_len
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from confusekit.confusions.concern import level
 from confusekit.distances.edits import AlignedPhones
 from confusekit.figures import one_in, per_1000
 from confusekit.report import finding_words as words
@@ -100,10 +101,8 @@ def _facts(finding: Finding, grammar: GrammarSummary, verbose: bool) -> Iterator
 def _details(finding: Finding) -> Iterator[tuple[str, Text]]:
     if others := words.other_intents(finding):
         yield "intents", literal(f"also affects {words.some_of(others, 8)}")
-    yield (
-        "risk",
-        Text(f"{finding.risk}, distance {finding.distance:.2f}", RISK_STYLES[finding.risk]),
-    )
+    risk = level(finding)
+    yield "risk", Text(f"{risk}, distance {finding.distance:.2f}", RISK_STYLES[risk])
     if finding.alignment:
         rows = zip(("phones", ""), aligned_phones(finding.alignment), finding.spans, strict=True)
         yield from ((label, phones + literal(f" {span}")) for label, phones, span in rows)

@@ -67,4 +67,6 @@ def render_check(result: CheckResult, styled: bool = False, whole: bool = False)
     shown = result.problems if whole else result.problems[:_SHOWN]
     rest = result.problems[len(shown) :]
     lines = [*_problem_lines(result, shown), *_rest_lines(rest), *closing_lines(result)]
+    if styled and any(problem.finding for problem in result.problems):
+        lines.append(Text("`confusekit fix` proposes edits.", "dim"))
     return Group(*lines) if styled else "".join(f"{line.plain}\n" for line in lines)

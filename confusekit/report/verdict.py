@@ -2,9 +2,9 @@
 
 import re
 
-from confusekit.confusions.concern import counts
-from confusekit.figures import counted, errors_in_1000, percent
-from confusekit.report.finding_words import is_settled, some_of
+from confusekit.confusions.concern import FREQUENT, counts, is_settled
+from confusekit.figures import counted, errors_in_1000, one_in, percent
+from confusekit.report.finding_words import some_of
 from confusekit.results import CommandRisk, Finding, GrammarSummary, Report
 
 _NAMED = 5
@@ -101,7 +101,8 @@ def method(report: Report) -> list[tuple[str, str]]:
         (
             "Risk",
             f"high up to distance {limits.high:.2f} and for homophones, "
-            f"medium up to {limits.medium:.2f}",
+            f"medium up to {limits.medium:.2f} or if misheard at least {one_in(FREQUENT)}; "
+            "low risks are not counted",
         ),
         ("Search", search),
         ("Meaning", report.grammar.meaning),

@@ -3,7 +3,36 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+from confusekit.library import analyze
 from confusekit.report.html import render_html
+
+GRAMMAR = """\
+slots:
+  minutes: {range: [13, 60]}
+intents:
+  start: ["turn the light on", "switch on the lamp"]
+  stop: ["turn the light off"]
+  timer: ["timer for {minutes} minutes"]
+  write: ["write it"]
+  correct: ["right it"]
+  cook: ["Küche"]
+  call: ["call {contact}"]
+  confirm: [yes]
+  deny: [no]
+  letter_m: [em]
+  letter_n: [en]
+  letter_l: [el]
+states:
+  main: [start, stop, timer, write, correct, cook, call]
+  sure: [confirm, deny, letter_m, letter_n, letter_l]
+"""
+
+
+@pytest.fixture(scope="session")
+def report(tmp_path_factory):
+    path = tmp_path_factory.mktemp("grammar") / "home.yaml"
+    path.write_text(GRAMMAR, "utf-8")
+    return analyze(path, top=300)
 
 
 @pytest.fixture(scope="module")

@@ -43,6 +43,10 @@ def test_a_sampled_map_holds_the_worst_findings(repository):
     assert report.coherence.sampled
     assert 5 <= len(heat.interpretations) <= 6
     cells = {(cell.a, cell.b): cell for cell in heat.cells}
+    listed = {frozenset((str(p.a), str(p.b))): p.distance for p in report.interpretation_pairs}
+    for cell in heat.cells:
+        if cell.closest[0].distance < max(listed.values()):
+            assert frozenset(str(heat.interpretations[n]) for n in (cell.a, cell.b)) in listed
     for finding in report.findings[:3]:
         sides = sorted(heat.interpretations.index(s.meaning) for s in (finding.a, finding.b))
         cell = cells[tuple(sides)]

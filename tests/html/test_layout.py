@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from confusekit.library import analyze
+from confusekit.report.finding_words import marked
 from confusekit.report.html import layout, render_html
 
 
@@ -20,14 +21,25 @@ from confusekit.report.html import layout, render_html
 def test_the_differing_words_are_marked(a, b, language, expected):
     assert expected == [
         "".join(f"[{text}]" if differs else text for text, differs in side)
-        for side in layout.marked(a, b, language)
+        for side in marked(a, b, language)
     ]
 
 
-def test_titles():
-    assert layout.title(["a/b/home.yaml"]) == "home.yaml"
-    assert layout.title(["x/sentences/en/a.yaml", "x/sentences/en/ab/c.yaml"]) == "sentences/en"
-    assert layout.title(["a.yaml", "/b.yaml"]) == "Grammar"
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (["a/b/home.yaml"], "home.yaml"),
+        (["x/sentences/en/a.yaml", "x/sentences/en/ab/c.yaml"], "sentences/en"),
+        (["x/community/a.talon", "x/community/b.talon"], "community"),
+        (["a.yaml", "/b.yaml"], "2 files"),
+        (["/site-packages/en.json"], "home-assistant:en"),
+        (["/site-packages/en.json", "mine.yaml"], "mine.yaml"),
+    ],
+)
+def test_titles(files, expected, write):
+    grammar = analyze(write("one.txt", "hello\n")).grammar
+    built_in = {"/site-packages/en.json": "home-assistant:en"}
+    assert layout.title(replace(grammar, files=files, built_in_files=built_in)) == expected
 
 
 def test_cell_labels():

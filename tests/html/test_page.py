@@ -6,38 +6,14 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+from confusekit.confusions.concern import counts
 from confusekit.library import analyze
+from confusekit.remedy import Remedy
 from confusekit.report.html import render_html
+from confusekit.report.html.layout import Layout
 
 VIEWS = ["findings", "interpretations", "words", "coherence", "summary"]
-GRAMMAR = """\
-slots:
-  minutes: {range: [13, 60]}
-intents:
-  start: ["turn the light on", "switch on the lamp"]
-  stop: ["turn the light off"]
-  timer: ["timer for {minutes} minutes"]
-  write: ["write it"]
-  correct: ["right it"]
-  cook: ["Küche"]
-  call: ["call {contact}"]
-  confirm: [yes]
-  deny: [no]
-  letter_m: [em]
-  letter_n: [en]
-  letter_l: [el]
-states:
-  main: [start, stop, timer, write, correct, cook, call]
-  sure: [confirm, deny, letter_m, letter_n, letter_l]
-"""
 MARKUP = "</script></template><img src=x onerror=alert(1)>\"'><!--"
-
-
-@pytest.fixture(scope="module")
-def report(tmp_path_factory):
-    path = tmp_path_factory.mktemp("grammar") / "home.yaml"
-    path.write_text(GRAMMAR, "utf-8")
-    return analyze(path, top=300)
 
 
 def ranks(page):
@@ -45,65 +21,191 @@ def ranks(page):
     return shown.evaluate_all("rows => rows.map(row => +row.dataset.rank)")
 
 
+def numbered(report):
+    return dict(enumerate(sorted(report.findings, key=lambda f: not counts(f)), 1))
+
+
 def ranks_where(report, test):
-    found = [rank for rank, finding in enumerate(report.findings, 1) if test(finding)]
+    found = [rank for rank, finding in numbered(report).items() if test(finding)]
     assert 0 < len(found) < len(report.findings)
     return found
 
 
-def test_a_finding_shows_its_words_phones_places_and_family(show, report):
-    [rank] = ranks_where(report, lambda f: f.spans == ("fifteen", "fifty"))
-    row = show(report).locator(f"#finding-{rank}")
-    expect(row.locator(".risk")).to_have_text(report.findings[rank - 1].risk)
-    expect(row.locator(".sentence")).to_have_text(
-        ["timer for fifteen minutes", "timer for fifty minutes"]
+def overflowing(page, selector):
+    """The visible matches that reach outside the window, or that something cuts off."""
+    return page.locator(f"{selector} >> visible=true").evaluate_all(
+        """parts => parts.filter(part => {
+            const box = part.getBoundingClientRect();
+            for (let outer = part; outer; outer = outer.parentElement)
+                if (box.right > outer.getBoundingClientRect().right + 1) return true;
+        }).map(part => part.textContent)"""
     )
-    expect(row.locator("mark")).to_have_text(["fifteen", "fifty"])
-    expect(row.locator(".example code")).to_have_text(["minutes=15", "minutes=50"])
-    expect(row.locator(".places bdi")).to_have_text(["home.yaml:6"] * 2)
-    expect(row.locator(".phones .differs").last).to_have_text("n–")
-    expect(row.get_by_text("sixteen / sixty")).to_be_hidden()
+
+
+def test_a_finding_says_what_happens_how_often_and_where(show, report):
+    [rank] = ranks_where(
+        report, lambda f: f.spans == ("write", "right") or f.spans == ("right", "write")
+    )
+    remedy = Remedy("reword", "Say <more>.", "right", "mend", None, (), 9.2, 0.31)
+    fixed = {"rate": 1 / 12, "errors_per_1000": 9.2, "remedies": (remedy,)}
+    finding = replace(numbered(report)[rank], **fixed)
+    row = show(replace(report, findings=(finding,))).locator("#finding-1")
+    expect(row.locator(".example")).to_have_text(
+        f"“{finding.a.text}” sounds exactly like “{finding.b.text}”, "
+        "and is heard as it about 1 time in 12"
+    )
+    expect(row.locator(".example mark")).to_have_text(list(finding.spans))
+    expect(row.locator(".cost")).to_have_text("9 errors in 1,000")
+    expect(row.locator(".remedy")).to_have_text("Fix Say <more>. Errors go from 9 to 0.3.")
+    expect(row.locator(".places bdi")).to_have_text(
+        [f"home.yaml:{finding.a.line}", f"home.yaml:{finding.b.line}", "state=main"]
+    )
+
+
+def test_phones_and_family_are_one_step_further_in(show, report):
+    [rank] = ranks_where(report, lambda f: {"fifteen", "fifty"} in map(set, (f.spans, *f.family)))
+    row = show(report).locator(f"#finding-{rank}")
+    member = row.locator(".chips li", has_text="sixteen")
+    for part in (member, row.locator(".phones")):
+        expect(part).to_be_hidden()
     row.locator("summary").click()
-    expect(row.get_by_text("sixteen / sixty")).to_be_visible()
+    for part in (member, row.locator(".phones .differs").last):
+        expect(part).to_be_visible()
+
+
+def test_the_header_the_list_and_the_map_count_alike(show, report):
+    page, counted = show(report), ranks_where(report, counts)
+    assert ranks(page) == counted
+    expect(page.locator("#risks")).to_contain_text(f"{len(counted)} findings")
+    assert page.locator(".finding:not([hidden]) .risk.low").count() == 0
+    cells = Layout(report).cells
+    assert all(cell.findings for cell in cells if cell.level == "high")
+    for row in range(len(report.heat_map.interpretations)):
+        assert any(cell.level != "low" for cell in cells if row in (cell.heat.a, cell.heat.b))
+    page.click("#far button")
+    assert ranks(page) == list(numbered(report))
+
+
+def test_unlike_commands_are_no_findings(show, write):
+    page = show(analyze(write("list.txt", "yes\ncancel everything\nmicrophone\n")))
+    expect(page.locator("#verdict h2")).to_have_text("No commands sound alike.")
+    assert ranks(page) == []
+    assert page.locator("#risks, #heat-map, #charts").count() == 0
 
 
 def test_search_and_filters(show, report):
     page = show(report)
-    page.fill("#search", "KUCHE")
-    assert ranks(page) == ranks_where(report, lambda f: "Küche" in (f.a.text, f.b.text))
+    expect(page.locator("#clear")).to_be_disabled()
     page.fill("#search", "no such words")
-    expect(page.locator("#shown")).to_have_text(f"0 of {len(report.findings)}")
+    expect(page.locator("#no-match")).to_be_visible()
     page.click("#clear")
     page.select_option("#kind", "homophones")
     assert ranks(page) == ranks_where(report, lambda f: f.kind == "homophones")
     page.select_option("#kind", "")
     page.select_option("#intent", label="timer")
+    assert ranks(page) == ranks_where(report, lambda f: "timer" in f.intents and counts(f))
+    page.check("[value=low]")
     assert ranks(page) == ranks_where(report, lambda f: "timer" in f.intents)
-    page.uncheck("[value=low]")
-    assert ranks(page) == ranks_where(report, lambda f: "timer" in f.intents and f.risk != "low")
+    page.fill("#search", "minutes")
+    page.click("#clear")
+    assert ranks(page) == ranks_where(report, counts)
+
+
+def test_search_finds_other_spellings_and_only_what_shows(show, write):
+    path = write("hidden/list.txt", "Hauptmenü\nHauptmenüs\ndreißig\nfleißig\nMeer\nmehr\n")
+    page = show(analyze(path.resolve(), language="de"))
+    found = {
+        **dict.fromkeys(["Hauptmenue", "HAUPTMENU", "hauptmenü"], "hauptmenü"),
+        **dict.fromkeys(["dreissig", "dreißig"], "ig"),
+        "homophones": "mehr",
+    }
+    for typed, word in found.items():
+        page.fill("#search", typed)
+        expect(page.locator(".finding:visible .spans")).to_contain_text([word])
+    for typed in ("hidden", "heard"):
+        page.fill("#search", typed)
+        assert ranks(page) == []
+
+
+def test_a_chosen_intent_gets_its_own_example(show, write):
+    intents = "".join(f"  {verb}: ['{verb} the {{room}}']\n" for verb in ("heat", "vacuum", "show"))
+    page = show(analyze(write("g.yaml", "slots: {room: [hall, wall]}\nintents:\n" + intents)))
+    for intent in ("heat", "vacuum", "show"):
+        page.select_option("#intent", label=intent)
+        shown = page.locator("#finding-1 summary .sentence:visible").all_inner_texts()
+        assert sorted(shown) == [f"{intent} the hall", f"{intent} the wall"]
 
 
 def test_sorting(show, report):
     page = show(report)
+    page.check("[value=low]")
     keys = {
         "family": lambda f: -len(f.family),
         "intents": lambda f: -len(f.intents),
         "place": lambda f: (f.a.line, f.a.column),
+        "rate": lambda f: -f.rate,
+        "distance": lambda f: f.distance,
         "rank": lambda f: 0,
     }
     for order, key in keys.items():
         page.select_option("#order", order)
-        values = dict(enumerate(map(key, report.findings), 1))
+        values = {rank: key(finding) for rank, finding in numbered(report).items()}
         assert ranks(page) == sorted(values, key=values.get)
+
+
+def test_the_charts_are_to_scale_and_lead_to_the_findings(show, report):
+    page = show(report)
+    errors = {
+        "#by-cause": sorted(
+            (f.errors_per_1000 for f in report.findings if counts(f)), reverse=True
+        ),
+        "#by-intent": [command.errors_per_1000 for command in report.forecast.commands],
+    }
+    for chart, values in errors.items():
+        widths = page.locator(f"{chart} rect").evaluate_all("r => r.map(x => x.getBBox().width)")
+        expected = [widths[0] * value / values[0] for value in values[:8]]
+        assert widths == pytest.approx(expected, abs=1)
+    page.click("#by-cause a >> nth=1")
+    expect(page.locator(".finding:has([open])")).to_have_id("finding-2")
+    page.click("#by-intent a >> text=timer")
+    assert ranks(page) == ranks_where(report, lambda f: "timer" in f.intents and counts(f))
+
+
+def test_measured_rates_stand_beside_the_forecast(show, write):
+    log = write("log.csv", "said,heard,count\npick it,pit it,7\npick it,pick it,93\n")
+    page = show(analyze(write("list.txt", "pick it\npit it\n"), log=log))
+    expect(page.locator("#log")).to_contain_text("100 utterances")
+    expect(page.locator(".measured")).to_contain_text(re.compile("Confirmed 7 times.*forecast"))
+    expect(page.locator("#by-cause .observed + .value")).to_have_text("70")
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_no_word_is_cut_off(show, write, width):
+    start = "would you please be so very kind as to turn all the upstairs bedroom lights"
+    path = write("g.yaml", f"intents:\n  a: [{start} on, lights on]\n  b: [{start} off]\n")
+    page = show(analyze(path), viewport={"width": width, "height": 800})
+    assert sorted(page.locator("#finding-1 .example mark").all_inner_texts()) == ["off", "on"]
+    for view in VIEWS:
+        page.click(f"nav a[href='#{view}']")
+        expect(page.locator(f"#{view}")).to_be_visible()
+        assert overflowing(page, "mark, .risk, .sentence, #heat-map bdi, .list td") == []
+
+
+def test_the_map_keeps_its_row_labels_when_scrolled(show, report):
+    page = show(report, "#interpretations", viewport={"width": 390, "height": 844})
+    label, scroller = page.locator("th[scope=row]").first, page.locator(".map-and-cell .scroll")
+    before = label.bounding_box()["x"]
+    assert scroller.evaluate("box => (box.scrollLeft = 999, box.scrollLeft)") > 50
+    assert label.bounding_box()["x"] == pytest.approx(before, abs=2)
 
 
 def test_findings_by_keyboard(show, report):
     page = show(report, "#words")
-    page.keyboard.type("/fifteen")
-    expect(page.locator("#search")).to_have_value("fifteen")
+    page.keyboard.type("/timer")
+    expect(page.locator("#search")).to_have_value("timer")
     for key in ("ArrowDown", "j", "j", "k", "Enter"):
         page.keyboard.press(key)
-    expect(page.locator(".finding[open]")).to_have_id(f"finding-{ranks(page)[1]}")
+    expect(page.locator(".finding:has([open])")).to_have_id(f"finding-{ranks(page)[1]}")
 
 
 def test_a_cell_opens_its_closest_pairs_and_leads_to_its_finding(show, report):
@@ -116,10 +218,20 @@ def test_a_cell_opens_its_closest_pairs_and_leads_to_its_finding(show, report):
     assert sorted(page.locator("#cell .sentence").all_inner_texts()) == ["right it", "write it"]
     expect(row.locator("td").nth(names.index("letter_m"))).to_have_class("apart")
     page.click("#cell a")
-    expect(page.locator(".finding[open] .spans")).to_have_text("right / write")
-    expect(page.locator(".finding[open] summary")).to_be_focused()
-    page.go_back()
-    expect(page.locator("#heat-map")).to_be_visible()
+    expect(page.locator(".finding [open] .spans")).to_contain_text("write")
+
+
+def test_every_member_of_a_family_links_to_its_finding(report):
+    layout, meanings = Layout(report), report.heat_map.interpretations
+    links = {
+        frozenset(meanings[n].slots.get("minutes") for n in (cell.heat.a, cell.heat.b)): [
+            entry.number for entry in cell.findings
+        ]
+        for cell in layout.cells
+    }
+    teens = [links[frozenset(pair)] for pair in [("13", "30"), ("14", "40"), ("15", "50")]]
+    assert teens[0]
+    assert teens == [teens[0]] * 3
 
 
 def test_the_heat_map_by_keyboard(show, write):
@@ -139,13 +251,13 @@ def test_the_heat_map_by_keyboard(show, write):
 def test_the_other_views_show_the_report(show, report):
     page = show(replace(report, clusters=(("el", "em", "en"),)))
     outer, inner = report.coherence.outer_grammar, report.coherence.inner_grammar
-    figures = page.locator(".coherence dd").all_inner_texts()
+    figures = page.locator(".coherence dd").all_text_contents()
     assert figures[:2] + figures[4:6] == [
         f"{value:.2f}" for value in (outer.mean, outer.min, inner.mean, inner.max)
     ]
     shown = {
         "Words": {"#closest-words": "right / write", "#clusters": "el em en"},
-        "Coherence": {"#least-coherent": "switch on the lamp"},
+        "Coherence": {"#least-coherent": "switch on the lamp", ".figures": "Lower is better"},
         "Summary": {"#opaque-slots": "contact", "#guessed-words": "küche", "#summary": "CMUdict"},
     }
     for view, parts in shown.items():
@@ -179,7 +291,7 @@ def test_markup_in_phrases_intents_and_file_names_stays_text(show, write, run):
     expect(grammar.locator("#files code")).to_have_text(name)
     assert MARKUP in grammar.locator("#intent option").all_text_contents()
     expect(grammar.locator("#cell")).to_contain_text(f"{MARKUP} with thing=")
-    expect(phrases.locator(".finding .sentence").first).to_have_text("pick </script><b>it</b>")
+    expect(phrases.locator(".finding .sentence").first).to_contain_text(" </script><b>it</b>")
 
 
 def test_the_policy_stops_any_other_script(show, report):
@@ -211,7 +323,7 @@ def luminance(locator, part):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_risks_differ_in_lightness_and_text_has_contrast(show, report, scheme):
     page = show(report, "#interpretations", color_scheme=scheme)
-    card = page.locator("section.card").first
+    card = page.locator("#verdict")
     ground = luminance(card, "backgroundColor")
     assert (ground > 0.5) == (scheme == "light")
 
@@ -226,6 +338,7 @@ def test_risks_differ_in_lightness_and_text_has_contrast(show, report, scheme):
     assert medium > 1.25 * low
     assert all(contrast(text, "color") > 4.5 for text in (".risk.high", ".risk.medium", ".muted"))
     page.click("#theme")
+    page.reload()
     assert (luminance(card, "backgroundColor") > 0.5) == (scheme == "dark")
 
 
@@ -239,7 +352,7 @@ def test_home_assistant_is_under_5_mb_and_fits_a_phone(show, data, repository):
     html = render_html(report)
     assert len(html.encode()) < 5_000_000
     page = show(html, "#finding-1", viewport={"width": 360, "height": 740})
-    assert len(ranks(page)) == 300
+    assert page.locator(".finding").count() == 300
     for view in VIEWS:
         page.click(f"nav a[href='#{view}']")
         expect(page.locator(f"#{view}")).to_be_visible()

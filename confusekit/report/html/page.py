@@ -7,9 +7,11 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from confusekit.figures import counted
-from confusekit.report import finding_words, verdict
-from confusekit.report.html import layout
+from confusekit import figures
+from confusekit.confusions.concern import FREQUENT, is_settled, level
+from confusekit.report import finding_words, observations, verdict
+from confusekit.report.html.layout import Layout, cell_label
+from confusekit.report.places import instructions
 from confusekit.report.terminal import printable
 from confusekit.results import Report
 
@@ -26,13 +28,18 @@ def render_html(report: Report) -> str:
         keep_trailing_newline=True,
     )
     environment.filters["figure"] = lambda value: "–" if value is None else f"{value:.2f}"
+    environment.filters["level"] = level
     environment.globals.update(
         report=report,
-        layout=layout,
-        counted=counted,
-        completeness=lambda report: dict(verdict.method(report))["Search"],
-        opacity=lambda grammar: " ".join(verdict.caveats(report)),
-        headline=finding_words.headline,
+        layout=Layout(report),
+        figures=figures,
+        observations=observations,
+        verdict=verdict,
+        words=finding_words,
+        cell_label=cell_label,
+        frequent=FREQUENT,
+        instructions=instructions,
+        is_settled=is_settled,
     )
     style, script = (
         (files(__package__) / "assets" / name).read_text("utf-8")
