@@ -19,6 +19,7 @@ from confusekit.results import Finding, Report
 
 _SHOWN = 5
 _AT_RISK = 3
+_MORE = "For more: --top N, --verbose (phones, distances, sources), --format html."
 
 
 def render_report(report: Report, verbose: bool = False, full: int | None = None) -> RenderableType:
@@ -85,9 +86,7 @@ def _closing(report: Report, verbose: bool) -> Iterator[RenderableType]:
     if any(remedy.edits for f in verdict.concerns(report) for remedy in f.remedies):
         yield Text("`confusekit fix` shows the edits to your files.")
     if not verbose:
-        yield Text(
-            "--verbose adds phones, distances and sources; --format html makes a page.", "dim"
-        )
+        yield Text(_MORE, "dim")
 
 
 def _coherence(report: Report) -> list[tuple[str, str]]:

@@ -51,7 +51,7 @@ def in_brief(finding: Finding, report: Report) -> tuple[Text, ...]:
     side = min(finding.a, finding.b, key=lambda side: side.file in grammar.built_in_files)
     family = f" +{len(finding.family)}" if finding.family else ""
     return (
-        literal(words.headline(finding) + family),
+        literal(f"{words.headline(finding)}{family} "),
         Text(one_in(finding.rate)),
         Text(per_1000(finding.errors_per_1000)),
         *([Text(status_text(seen) if seen else "")] if report.log else []),
@@ -90,8 +90,9 @@ def _facts(finding: Finding, grammar: GrammarSummary, verbose: bool) -> Iterator
         guessed = words.some_of([f'"{word}"' for word in finding.guessed])
         yield "note", literal(f"the pronunciation of {guessed} is a guess")
     for remedy in finding.remedies[: None if verbose else 1]:
-        remarks = remedy.position and place(remedy.position, grammar), words.gain(remedy)
-        aside = "; ".join(filter(None, remarks))
+        at = place(remedy.position, grammar) if remedy.position else ""
+        is_obvious = at == place(finding.a.position, grammar) == place(finding.b.position, grammar)
+        aside = "; ".join(filter(None, ("" if is_obvious else at, words.gain(remedy))))
         yield "fix", literal(remedy.text, "green") + literal(aside and f" ({aside})")
     yield from (("edit", literal(how)) for how in instructions(finding, grammar))
     if verbose:

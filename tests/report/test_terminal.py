@@ -51,7 +51,7 @@ def test_the_verdict_comes_first_and_then_what_to_do(report):
         '    fix    Say "hole" for "pit". (g.yaml:3; errors go from 9 to 0.3)',
         "",
         "`confusekit fix` shows the edits to your files.",
-        "--verbose adds phones, distances and sources; --format html makes a page.",
+        "For more: --top N, --verbose (phones, distances, sources), --format html.",
     ]
 
 
