@@ -55,7 +55,8 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
         raise InputError(f"top must be from 1 to {MAX_TOP:,}, not {top}")
     if sort not in get_args(Sort):
         raise InputError(unknown("sort", sort, get_args(Sort)))
-    keep = _selection(options).test(compiled)
+    selection = _selection(options)
+    keep = selection.test(compiled)
     with nesting_limit(compiled.grammar.commands[0].position):
         progress("forecasting", 0.25)
         forecaster = Forecaster(compiled, options.get("usage"))
@@ -73,12 +74,12 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
         progress("finding remedies", 0.7)
         remedies = Remedies(Checker(compiled))
         findings = tuple(
-            replace(join.finding(c) if join else describe(compiled, c), remedies=remedies(c))
-            for c in causes
-        )
-        findings = tuple(
-            replace(finding, intent_examples=intent_examples(compiled, cause))
-            for finding, cause in zip(findings, causes, strict=True)
+            replace(
+                join.finding(cause) if join else describe(compiled, cause),
+                remedies=remedies(cause),
+                intent_examples=intent_examples(compiled, cause),
+            )
+            for cause in causes
         )
         pairs = _sentence_pairs(compiled, [cause[0] for cause in closest], top)
         progress("measuring coherence", 0.8)
@@ -112,6 +113,7 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
         least_coherent=classes.least_coherent(top),
         clusters=clusters(word_pairs, measure.thresholds.high, top),
         log=join.summary() if join else None,
+        filters=selection.in_words(),
     )
 
 

@@ -285,6 +285,8 @@ class Report(Tabular):
     least_coherent: tuple[InnerCoherence, ...]
     clusters: tuple[tuple[str, ...], ...]
     log: LogSummary | None = None
+    # What the findings were limited to, such as "intent timer". The forecast is of everything.
+    filters: tuple[str, ...] = ()
 
     def to_rows(self) -> list[dict[str, object]]:
         """A flat row for each finding."""

@@ -28,6 +28,11 @@ class Selection:
     kinds: tuple[str, ...] = ()
     numbers: bool = True
 
+    def in_words(self) -> tuple[str, ...]:
+        given = {"file": self.files, "intent": self.intents, "slot": self.slots, "kind": self.kinds}
+        named = (f"{name} {' or '.join(map(str, some))}" for name, some in given.items() if some)
+        return (*named, *(() if self.numbers else ("no numbers",)))
+
     def test(self, compiled: Compilation) -> Callable[[Confusion], bool]:
         """Raises `InputError` for an entry that matches nothing in the grammar."""
         outcomes = compiled.acceptor.outcomes

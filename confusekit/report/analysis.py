@@ -19,7 +19,7 @@ from confusekit.results import Finding, Report
 
 _SHOWN = 5
 _AT_RISK = 3
-_MORE = "For more: --top N, --verbose (phones, distances, sources), --format html."
+_MORE = "For more: --top N, --sort distance, --verbose (phones, sources), --format html."
 
 
 def render_report(report: Report, verbose: bool = False, full: int | None = None) -> RenderableType:
@@ -83,8 +83,9 @@ def _closing(report: Report, verbose: bool) -> Iterator[RenderableType]:
         yield labelled((("note:", literal(note)) for note in notes), "dim", gap=1)
     if settled := not verbose and sum(map(is_settled, report.findings)):
         yield Text(f"Left out: {counted(settled, 'overlap')} that the engine settles itself.")
-    if any(remedy.edits for f in verdict.concerns(report) for remedy in f.remedies):
-        yield Text("`confusekit fix` shows the edits to your files.")
+    close = (finding for finding in verdict.concerns(report) if finding.risk != "low")
+    if any(remedy.edits for finding in close for remedy in finding.remedies):
+        yield Text("`confusekit fix` proposes edits to your files for the closest pairs.")
     if not verbose:
         yield Text(_MORE, "dim")
 

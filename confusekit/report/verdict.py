@@ -22,6 +22,8 @@ def concerns(report: Report) -> list[Finding]:
 def verdict(report: Report) -> str:
     if concerns(report):
         return overall(report)
+    if report.filters:
+        return "No finding passes the filters."
     settled = {frozenset((f.a.text, f.b.text)) for f in report.findings if is_settled(f)}
     close = (pair for pair in report.sentence_pairs if pair.risk != "low")
     if any(frozenset((pair.a.text, pair.b.text)) not in settled for pair in close):
@@ -52,6 +54,11 @@ def intent_label(command: CommandRisk) -> str:
 def caveats(report: Report) -> list[str]:
     """What the verdict leaves out."""
     grammar, usage, found = report.grammar, report.forecast.usage, []
+    if report.filters:
+        found.append(
+            f"The findings are filtered ({'; '.join(report.filters)}); "
+            "the overall figures are for the whole grammar."
+        )
     if grammar.unread_templates:
         missing = [slot.name for slot in grammar.opaque_slots if not slot.wildcard]
         found.append(

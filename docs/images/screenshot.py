@@ -19,8 +19,6 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1280, "height": 790}, device_scale_factor=1.25)
         page.set_content(render_html(report))
-        page.click("#finding-1 summary")
-        page.mouse.move(0, 0)
         page.screenshot(path=IMAGES / "report.png")
 
 

@@ -2,12 +2,15 @@
 
 import shutil
 import time
+import warnings
 
 import pytest
-from marionette_driver import By, keys
-from marionette_driver.marionette import Marionette
 
 from confusekit.report.html import render_html
+
+with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+    from marionette_driver import By, keys
+    from marionette_driver.marionette import Marionette
 
 
 class Chromium:

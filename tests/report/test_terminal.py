@@ -50,8 +50,8 @@ def test_the_verdict_comes_first_and_then_what_to_do(report):
         "    when   app=firefox",
         '    fix    Say "hole" for "pit". (g.yaml:3; errors go from 9 to 0.3)',
         "",
-        "`confusekit fix` shows the edits to your files.",
-        "For more: --top N, --verbose (phones, distances, sources), --format html.",
+        "`confusekit fix` proposes edits to your files for the closest pairs.",
+        "For more: --top N, --sort distance, --verbose (phones, sources), --format html.",
     ]
 
 
@@ -117,6 +117,13 @@ def test_what_was_not_read_and_what_was_said_outside_the_grammar(write, run):
     assert "no values for contact. Supply them with --slots" in shown
     assert 'lacks 1 of the 3 utterances in the usage data, such as "open sesame"' in shown
     assert "No commands sound alike, as far as they could be checked." in shown
+
+
+def test_a_filter_is_named_and_gives_no_clean_bill(write, run):
+    path = write("g.yaml", "intents: {take: [pick it], hole: [pit it], talk: [microphone]}")
+    shown = run("analyze", path, "--intent", "talk", "--no-numbers").stdout
+    assert "No finding passes the filters." in shown
+    assert "(intent talk; no numbers)" in shown
 
 
 def test_limits_are_named(report):
