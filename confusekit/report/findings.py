@@ -1,7 +1,6 @@
 """One finding, and one alignment, on a terminal."""
 
 from collections.abc import Iterator, Sequence
-from textwrap import shorten
 
 from rich.cells import cell_len
 from rich.console import Group, RenderableType
@@ -67,7 +66,7 @@ def _quoted(stretches: words.Stretches) -> Text:
 def _facts(finding: Finding, grammar: GrammarSummary, verbose: bool) -> Iterator[tuple[str, Text]]:
     def cut(text: str) -> str:
         is_whole = verbose or len(text) <= _BRIEF_WIDTH
-        return text if is_whole else shorten(text, _BRIEF_WIDTH, placeholder=" …")
+        return text if is_whole else f"{text[:_BRIEF_WIDTH]}…"
 
     def where(side: Sentence) -> Text:
         meaning = "" if str(side.meaning) == side.text else f"  {cut(str(side.meaning))}"
@@ -78,10 +77,7 @@ def _facts(finding: Finding, grammar: GrammarSummary, verbose: bool) -> Iterator
         yield "when", literal(cut(finding.context))
     if seen := finding.observed:
         status = Text(status_text(seen), STATUS_STYLES[seen.status])
-        yield (
-            "log",
-            status + literal(f": {observation_text(seen)}" if seen.status != "not tried" else ""),
-        )
+        yield "log", status + literal(f"; {observation_text(seen)}")
         yield from (("", literal(row_text(row))) for row in seen.examples[: None if verbose else 1])
     if finding.family:
         pairs = [words.word_pair(*spans) for spans in finding.family]

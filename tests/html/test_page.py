@@ -175,7 +175,7 @@ def test_measured_rates_stand_beside_the_forecast(show, write):
     log = write("log.csv", "said,heard,count\npick it,pit it,7\npick it,pick it,93\n")
     page = show(analyze(write("list.txt", "pick it\npit it\n"), log=log))
     expect(page.locator("#log")).to_contain_text("100 utterances")
-    expect(page.locator(".measured")).to_contain_text(re.compile("Confirmed 7 times.*forecast"))
+    expect(page.locator(".measured")).to_contain_text(re.compile("Confirmed; 7 times.*forecast"))
     expect(page.locator("#by-cause .observed + .value")).to_have_text("70")
 
 
