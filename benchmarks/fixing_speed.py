@@ -1,12 +1,21 @@
-"""Time `optimize` and `suggest`, and set the optimiser's choices beside simpler searches."""
+"""Time `suggest`, `fix` and `optimize`, and set the optimiser's choices beside simpler searches.
+
+`fix` is also timed on Talon if CONFUSEKIT_TALON names a checkout of talonhub/community.
+"""
 
 import gzip
+import os
 import random
-from collections.abc import Callable, Sequence
+import statistics
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
-from timing import ROOT, Row, print_rows, seconds
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import extractOne
+from timing import ROOT, Row, confusekit, print_rows, seconds, speedup
 
+from confusekit import CompiledGrammar, sample_sentences
 from confusekit.distances.options import make_scorer
 from confusekit.rewording.choosing import Costs, Group, choose
 from confusekit.rewording.optimizing import most_distinct, optimize
@@ -15,7 +24,14 @@ from confusekit.rewording.sound_alikes import COMMON_WORDS, sound_alikes
 from confusekit.rewording.suggesting import suggest
 
 BANK = ROOT / "grammars" / "bank.yaml"
+HOME_SLOTS = ROOT / "grammars" / "home-slots.yaml"
 RESTARTS = 20
+# What one might add to a home: near its sentences and far from them, short and long.
+PHRASES = (
+    *("movie time", "good night", "feed the cat", "i am leaving", "start the dishwasher"),
+    *("turn on the reading light", "make the kitchen a bit warmer", "water the garden"),
+    *("who is at the front door", "dim the bedroom lights a little", "lock everything"),
+)
 
 
 def rows() -> list[Row]:
@@ -27,6 +43,8 @@ def rows() -> list[Row]:
     rates = confusion_rates(scorer.matrix(words, dtype=np.float32), scorer.measure.thresholds)
     np.fill_diagonal(rates, 0)
     return [
+        repeated_suggest(),
+        *fix_beside_analyze(),
         _timed("`optimize`, 200 commands with 10 candidates each", lambda: optimize(commands)),
         _quality("the same: sum of rates", rates, tens),
         _timed("`most_distinct`, 26 of 2,000 words", lambda: most_distinct(words, 26)),
@@ -34,6 +52,34 @@ def rows() -> list[Row]:
         _timed("`suggest`, 10 phrases against bank.yaml", lambda: suggest(BANK, words[:10])),
         _timed("`sound_alikes` of “hey jarvis”", lambda: sound_alikes("hey jarvis")),
     ]
+
+
+def repeated_suggest() -> Row:
+    """RapidFuzz goes through a million sentences: a sample of 10,000, a hundred times."""
+    home = CompiledGrammar("home-assistant:en", slots=HOME_SLOTS, workers=1)
+    sentences = [text for text, _ in sample_sentences(home.grammar, 10_000)] * 100
+    home.suggest(["warm up"])
+    # Each phrase is new when it is timed, so that nothing is remembered.
+    own = statistics.median(seconds(partial(home.suggest, [p]), 1) for p in PHRASES)
+    find = partial(extractOne, choices=sentences, scorer=Levenshtein.distance)
+    peer = statistics.median(seconds(partial(find, p), 1) for p in PHRASES)
+    work = "`CompiledGrammar.suggest`, one phrase against Home Assistant English (median)"
+    return (
+        work,
+        f"{own * 1000:.0f} ms",
+        f"RapidFuzz on a million {peer * 1000:.0f} ms",
+        speedup(own, peer),
+    )
+
+
+def fix_beside_analyze() -> Iterator[Row]:
+    jobs = {"Home Assistant English": ("home-assistant:en", "--slots", HOME_SLOTS)}
+    if talon := os.environ.get("CONFUSEKIT_TALON"):
+        jobs["talonhub/community"] = (talon,)
+    for name, arguments in jobs.items():
+        own, peer = (confusekit(command, *arguments, repeats=1) for command in ("fix", "analyze"))
+        ratio = f"{own.seconds / peer.seconds:.1f} times as long"
+        yield f"`fix`, {name}", str(own), f"`analyze` {peer.seconds:.2f} s", ratio
 
 
 def _timed(work: str, job: Callable[[], object]) -> Row:

@@ -7,7 +7,8 @@ from confusekit.figures import counted
 from confusekit.lexicon.words import split_words
 from confusekit.report.suggestions import provenance_lines, risk_label
 from confusekit.report.terminal import literal
-from confusekit.rewording.optimizing import Optimization, Selection, WordingPair
+from confusekit.rewording.optimizing import Optimization
+from confusekit.rewording.selections import Selection, WordingPair
 
 _PAIRS_SHOWN = 3
 _WIDEST_NAME = 30

@@ -14,6 +14,7 @@ from confusekit.rewording.suggesting import Rival, Suggestion, Suggestions
 _RELATIONS = {
     "same-text": "already taken by",
     "homophones": "sounds the same as",
+    "wildcard": "swallowed by the wildcard of",
     "sounds-alike": "nearest",
     "chain": "sounds like two commands in a row,",
 }
@@ -92,7 +93,7 @@ def _suggestion_lines(number: int, suggestion: Suggestion, names: dict[str, str]
     nearest, *others = suggestion.rivals
     risk = f"{nearest.risk} risk, {nearest.distance:.2f}", RISK_STYLES[nearest.risk]
     lines = [Text.assemble(*head, risk), _rival_line(_RELATIONS[nearest.kind], nearest, names)]
-    if nearest.kind != "same-text":
+    if nearest.kind not in ("same-text", "wildcard"):
         texts = nearest.said, nearest.sentence.text
         for phones, text in zip(aligned_phones(nearest.alignment), texts, strict=True):
             lines.append(Text.assemble("      ", phones, " ", literal(text)))

@@ -16,6 +16,7 @@ from confusekit.rewording.tree_index import NO_MEANING, TreeIndex
 _MOST_SYNONYMS = 4
 _EXPECTED_RANK = 6
 _ALPHABET = 13
+_FEW_FILES = 5
 _NAME_PARTS = re.compile(r"[A-Z]?[a-z]+")
 
 
@@ -192,7 +193,8 @@ class Changes:
     def _rewrites(self, source: Derivation) -> list[Rewrite]:
         nearby = {part.lower() for part in _NAME_PARTS.findall(str(source.meaning))}
         vocabulary = self.index.vocabulary(source.command.position.file)
-        return self.thesaurus.rewrites(source.words, nearby, vocabulary)
+        is_large = len(self.index.texts) > _FEW_FILES
+        return self.thesaurus.rewrites(source.words, nearby, vocabulary, is_large)
 
     def _everywhere(
         self, source: Derivation, wordings: dict[Leaf, Words], rewrite: Rewrite

@@ -17,6 +17,7 @@ from confusekit.grammar.model import Grammar
 from confusekit.grammar.tree import nesting_limit
 from confusekit.lexicon.words import split_words
 from confusekit.lint.inspection import Inspection
+from confusekit.lint.results import Severity
 from confusekit.lint.settings import Target
 from confusekit.remedy import Remedy
 from confusekit.rewording.checking import Checker, index_of
@@ -25,7 +26,7 @@ from confusekit.rewording.editing.plain import Edits
 from confusekit.rewording.editing.rereading import is_faithful
 from confusekit.rewording.lint_pairs import target_of, unaccepted
 from confusekit.rewording.pinning import Pins
-from confusekit.rewording.planning import Planned, Planner
+from confusekit.rewording.planning import QUICK_PAIRS, Planned, Planner
 from confusekit.rewording.provenance import Provenance, grammar_notes, provenance_of
 from confusekit.rewording.remedies import Remedies, is_about_numbers
 from confusekit.rewording.syllables import count_syllables
@@ -37,6 +38,7 @@ _LEAST_SYLLABLES = 3
 # Each round searches the whole grammar, so one with more nodes than this gets a single round.
 _ROUNDS, _SMALL_GRAMMAR = 4, 5000
 _MOST_BY_HAND = 20
+_MANY_TEMPLATES = 1000
 
 
 @dataclass(frozen=True, repr=False)
@@ -87,12 +89,16 @@ class Fix(Tabular):
 
 
 class _State(NamedTuple):
-    """The grammar with the edits so far."""
+    """The grammar with the edits so far, and its confusions, the worst first."""
 
     compiled: Compilation
     drafts: dict[str, Draft]
     confusions: list[Confusion]
     shortfall: str
+
+    @property
+    def is_small(self) -> bool:
+        return len(self.compiled.nodes) <= _SMALL_GRAMMAR
 
 
 def fix(
@@ -115,7 +121,8 @@ def fix(
         pin: Wordings, intents and slot values that must stay as they are.
         max_length: The most that the wordings may grow, as a factor on their syllables.
             Default: 1.3, or three syllables if that is more.
-        threshold: The greatest distance that is mended. Default: the lint's.
+        threshold: The greatest distance that is mended. Default: the lint's or, with over
+            1,000 templates of your own, that of a high risk.
         config: The lint's settings, whose accepted pairs are left alone. Default: the nearest.
         progress: Called with the current step and the share done.
         **options: Those of `CompiledGrammar`.
@@ -131,7 +138,8 @@ def fix(
     progress = progress or no_progress
     target, compiled = target_of(source, config, threshold, options, progress)
     with nesting_limit(compiled.grammar.commands[0].position):
-        fixer = _Fixer(target, Pins(compiled, several(pin)), progress)
+        searched, notes = _within_reach(target, compiled, is_given=threshold is not None)
+        fixer = _Fixer(target, searched, Pins(compiled, several(pin)), progress)
         first = fixer.inspected(compiled, {})
         before = _syllables(compiled)
         usual = max(before * (DEFAULT_LENGTH - 1), _LEAST_SYLLABLES)
@@ -142,7 +150,9 @@ def fix(
         write_all(contents)
     else:
         by_hand = [_in_original(remedy, last.drafts) for remedy in by_hand]
-    notes = [*filter(None, [first.shortfall]), *grammar_notes(compiled)]
+    if fixer.made and not first.is_small and len(first.confusions) > QUICK_PAIRS:
+        notes.append("the pairs with the most expected errors come first; run it again for more")
+    notes += [*filter(None, [first.shortfall]), *grammar_notes(compiled)]
     return Fix(
         diff=unified_diff(contents).decode(errors="surrogateescape"),
         remedies=tuple(sorted(fixer.made, key=lambda remedy: remedy.position or Position(""))),
@@ -157,29 +167,48 @@ def fix(
     )
 
 
+def _within_reach(
+    target: Target, compiled: Compilation, is_given: bool
+) -> tuple[Target, list[str]]:
+    """A large command set has more pairs than anyone would reword, so its worst come first."""
+    grammar, thresholds = compiled.grammar, compiled.scorer.measure.thresholds
+    own = sum(command.position.file not in grammar.built_in_files for command in grammar.commands)
+    lint = thresholds.lint if target.threshold is None else target.threshold
+    if is_given or own <= _MANY_TEMPLATES or lint <= thresholds.high:
+        return target, []
+    note = (
+        f"with over {_MANY_TEMPLATES:,} templates, only the high risks between single commands are "
+        f"mended; --threshold {lint:g} takes on all that `check` reports"
+    )
+    severities: dict[str, Severity] = {**target.severities, "chain": "off"}
+    return replace(target, threshold=thresholds.high, severities=severities), [note]
+
+
 class _Fixer:
-    def __init__(self, target: Target, pins: Pins, progress: Progress) -> None:
+    def __init__(self, target: Target, searched: Target, pins: Pins, progress: Progress) -> None:
+        """Pairs are sought as in `searched`, but new words must be safe as in `target`."""
+        self.searched = searched
         self.target, self.pins, self.progress = target, pins, progress
         self.made: list[Remedy] = []
 
     def inspected(self, compiled: Compilation, drafts: dict[str, Draft]) -> _State:
-        lint = Inspection(
-            compiled, self.target.threshold, self.target.severity, None, self.progress
-        )
-        return _State(compiled, drafts, unaccepted(self.target, lint), lint.shortfall)
+        target = self.searched
+        lint = Inspection(compiled, target.threshold, target.severity, None, self.progress)
+        confusions = [estimated(compiled, confusion) for confusion in unaccepted(target, lint)]
+        confusions.sort(key=lambda confusion: -confusion.errors)
+        return _State(compiled, drafts, confusions, lint.shortfall)
 
     def remedies(self, state: _State) -> Remedies:
         checker = Checker(state.compiled, self.target.threshold, self.pins.allow)
         return Remedies(checker, state.drafts)
 
     def mended(self, state: _State, syllables: float) -> _State:
-        for _ in range(_ROUNDS if len(state.compiled.nodes) <= _SMALL_GRAMMAR else 1):
+        for _ in range(_ROUNDS if state.is_small else 1):
             self.progress("choosing remedies", 0.5)
             remedies = self.remedies(state)
             if not remedies.editor.can_edit():
                 break
-            confusions = [estimated(state.compiled, confusion) for confusion in state.confusions]
-            planner = Planner(remedies, confusions)
+            planner = Planner(remedies, state.confusions, is_quick=not state.is_small)
             plan, after = self._verified(state, planner, syllables, remedies.editor.drafts)
             if not plan:
                 break
@@ -192,8 +221,7 @@ class _Fixer:
         return state
 
     def by_hand(self, state: _State) -> list[Remedy]:
-        confusions = [estimated(state.compiled, confusion) for confusion in state.confusions]
-        causes = group(state.compiled, sorted(confusions, key=lambda confusion: -confusion.errors))
+        causes = group(state.compiled, state.confusions)
         causes.sort(key=lambda cause: -sum(confusion.errors for confusion in cause))
         remedies, found = self.remedies(state), dict[object, Remedy]()
         for cause in causes[:_MOST_BY_HAND]:
@@ -215,7 +243,7 @@ class _Fixer:
                 new = [c for c in after.confusions if c.words not in known]
                 if not (faulty := [planned for planned in plan if _is_behind(planned, new)]):
                     return plan, after
-            is_first = not barred and len(state.compiled.nodes) <= _SMALL_GRAMMAR
+            is_first = not barred and state.is_small
             barred.update(planned.edits for planned in faulty)
             rest = [planned for planned in plan if planned.edits not in barred]
             plan = planner.plan(syllables, barred) if is_first else rest

@@ -39,10 +39,10 @@ def unaccepted(target: Target, lint: Inspection) -> list[Confusion]:
     rules = (rule for name, rule in RULES.items() if target.severity(name) != "off")
     violations = [violation for rule in rules for violation in rule.violations(lint)]
     accepted = {violation.identity for _, violation in match_accepted(target.accepted, violations)}
-    found: dict[int, Confusion] = {}
+    # One pair of intents is enough for each confusion; its example's own costs least.
+    wanted: dict[int, tuple[Confusion, tuple[str, str]]] = {}
     for identity, confusion, intents in violations:
-        if not confusion or confusion.is_settled or identity in accepted or id(confusion) in found:
-            continue
-        if example := lint.example(confusion, intents):
-            found[id(confusion)] = example
-    return list(found.values())
+        is_fault = confusion and not confusion.is_settled and identity not in accepted
+        if confusion and is_fault and (id(confusion) not in wanted or intents == confusion.intents):
+            wanted[id(confusion)] = confusion, intents
+    return [example for entry in wanted.values() if (example := lint.example(*entry))]

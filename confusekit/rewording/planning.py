@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Hashable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from confusekit.confusions.model import Confusion
@@ -17,6 +18,7 @@ _DROP_COST, _FIRST_WORDING_COST, _LEARNING_COST = 0.5, 0.9, 1
 # A syllable is worth this much in the odds of being misheard.
 _ODDS_A_SYLLABLE = 0.02
 _SENTENCES_A_TEXT = 3
+QUICK_PAIRS = 200
 
 
 class Planned(NamedTuple):
@@ -42,7 +44,11 @@ class Planned(NamedTuple):
 class Planner:
     """A weighted cover of the confusions by the texts that are in them, found greedily."""
 
-    def __init__(self, remedies: Remedies, confusions: list[Confusion]) -> None:
+    def __init__(self, remedies: Remedies, confusions: list[Confusion], is_quick: bool) -> None:
+        """A quick plan is for the first confusions, and takes the first safe change of a kind."""
+        if is_quick:
+            confusions = confusions[:QUICK_PAIRS]
+        self._most = 1 if is_quick else None
         self.checker, self.editor, self.confusions = remedies.checker, remedies.editor, confusions
         mean = sum(confusion.errors for confusion in confusions) / max(len(confusions), 1)
         # Each pair fails the lint alike, but some cost more errors.
@@ -80,9 +86,10 @@ class Planner:
         """The safe changes that can be written, the best first."""
         found: dict[Edits, Planned] = {}
         distinct = {(side.source.words, side.span): side for side in reversed(sides.values())}
-        for side in list(distinct.values())[::-1][:_SENTENCES_A_TEXT]:
+        for side in list(distinct.values())[::-1][: self._most or _SENTENCES_A_TEXT]:
             for changes in self.checker.candidates(side):
-                for checked in self.checker.safe(list(filter(self.editor.edits, changes)), side):
+                safe = self.checker.safe(list(filter(self.editor.edits, changes)), side)
+                for checked in islice(safe, self._most):
                     change = self.checker.changes.widened(checked.change)
                     change = change if self.checker.allows(change) else checked.change
                     if edits := self.editor.edits(change):

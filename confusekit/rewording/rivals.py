@@ -15,7 +15,7 @@ from confusekit.confusions.model import Parsed
 from confusekit.grammar.competition import Outcome, Parse
 from confusekit.grammar.context import Context
 from confusekit.grammar.model import Interpretation, SlotValues
-from confusekit.lexicon.words import Words
+from confusekit.lexicon.words import WILDCARD, Words, is_opaque
 
 # A grammar of up to this many sentences is listed for a measure that the search cannot use.
 MAX_LISTED = 2000
@@ -47,10 +47,13 @@ class Near(NamedTuple):
     distance: float
     # Where a name starts in it, if it is the name that is compared.
     start: int = 0
+    # Whether a wildcard of the command takes words of `said`.
+    is_swallowed: bool = False
 
     @property
     def heard(self) -> Words:
-        return tuple(word for part in self.parts for word in part.words)
+        written = tuple(word for part in self.parts for word in part.words)
+        return self.said if self.is_swallowed else written
 
 
 def _search(compiled: Compilation) -> NearestSearch:
@@ -89,6 +92,7 @@ class Rivals:
                 found += self._chain(said, query, found)
         if additive is not self.scorer:
             found = [n._replace(distance=self.scorer.distance(said, n.heard)) for n in found]
+        found += self._swallowing(said)
         return self.best((near for near in found if near.distance <= radius), top)
 
     def best(self, found: Iterable[Near], top: int) -> list[Near]:
@@ -102,7 +106,12 @@ class Rivals:
         said, heard = near.said, near.heard
         is_additive = self.scorer.measure.additive
         differ = near.distance > 0 if is_additive else not self.scorer.are_homophones(said, heard)
-        return differ, round(near.distance, 6), said != heard, near.parts[0].parse.outcome.priority
+        return (
+            differ,
+            round(near.distance, 6),
+            said != heard or near.is_swallowed,
+            near.parts[0].parse.outcome.priority,
+        )
 
     def _is_wanted(self, outcome: Outcome) -> bool:
         return (
@@ -141,6 +150,16 @@ class Rivals:
     @cached_property
     def _chains(self) -> bool:
         return any(outcome.leads_chain for outcome in self.compiled.acceptor.outcomes)
+
+    def _swallowing(self, said: Words) -> Iterator[Near]:
+        """Commands whose wildcard takes the words, unless it is a catch-all or gives way."""
+        for words in self.compiled.acceptor.with_wildcards(said):
+            opaque = set(filter(is_opaque, words))
+            if opaque == {WILDCARD} and opaque != set(words) and words != said:
+                for parse in self.compiled.parses(words):
+                    parsed = Parsed(words, parse)
+                    if not parse.outcome.prefers_fixed_words and self._is_rival(parsed):
+                        yield Near(said, (parsed,), 0, is_swallowed=True)
 
     def _among_listed(self, said: Words, top: int) -> Iterator[Near]:
         sentences = self.compiled.sentences

@@ -220,7 +220,7 @@ class _Ranking:
         return Rival(
             " ".join(said),
             sentence(self.compiled, near.parts, spans),
-            "chain" if near.parts[1:] else kind,
+            "chain" if near.parts[1:] else "wildcard" if near.is_swallowed else kind,
             self.scorer.distance(said, heard),
             "high"
             if kind != "sounds-alike"
@@ -233,4 +233,4 @@ def _safety(suggestion: Suggestion) -> tuple[bool, float]:
     if not suggestion.rivals:
         return True, inf
     nearest = suggestion.rivals[0]
-    return nearest.kind not in ("same-text", "homophones"), nearest.distance
+    return nearest.kind not in ("same-text", "homophones", "wildcard"), nearest.distance

@@ -11,6 +11,7 @@ _FOLDER = Path(__file__).with_name("thesauri")
 _LONGEST = 6
 # A grammar is about a topic if it has this many of its cues.
 _CUES_NEEDED = 2
+_TOO_FEW_WORDS = 25
 _WHOLE, _ANYWHERE = "", "="
 
 
@@ -101,21 +102,27 @@ class Thesaurus:
         return bool(self._senses)
 
     def rewrites(
-        self, words: Words, nearby: Collection[str] = (), vocabulary: Collection[str] = ()
+        self,
+        words: Words,
+        nearby: Collection[str] = (),
+        vocabulary: Collection[str] = (),
+        is_large: bool = False,
     ) -> list[Rewrite]:
         """The ways to say a sentence in other words, the most natural first.
 
         The sense of a word is chosen by the sentence, by words `nearby` such as those of the
-        intent's name, and by the `vocabulary` of the commands around it.
+        intent's name, and by the `vocabulary` of the commands around it. In a grammar that
+        `is_large`, a few such words are not all that it is about.
         """
         hits: dict[frozenset[int], list[_Hit]] = {}
         for hit in self._hits(words):
             hits.setdefault(hit.places, []).append(hit)
         found: dict[Words, Rewrite] = {}
+        has_topic = is_large or len(vocabulary) > _TOO_FEW_WORDS
         # "go back" is not looked up as "back" too.
         for places in (some for some in hits if not any(some < other for other in hits)):
             own = {words[place] for place in places}
-            for hit in _in_sense(hits[places], {*words, *nearby} - own, vocabulary, own):
+            for hit in _in_sense(hits[places], {*words, *nearby} - own, vocabulary, own, has_topic):
                 for rank, wording in enumerate(hit.sense.proposals):
                     rewrite = Rewrite(
                         _replacements(words, hit, wording), places, rank, wording.kind == _ANYWHERE
@@ -179,9 +186,12 @@ def _at(words: Words, places: range) -> Words:
 
 
 def _in_sense(
-    hits: list[_Hit], nearby: set[str], vocabulary: Collection[str], own: set[str]
+    hits: list[_Hit], nearby: set[str], vocabulary: Collection[str], own: set[str], has_topic: bool
 ) -> list[_Hit]:
-    """The hits of the best supported topic, else the general ones, else those of the only topic."""
+    """The hits of the best supported topic, else the general ones.
+
+    A grammar too small to have a topic also gets those of a wording's only one.
+    """
     hits = [hit for hit in hits if hit.wording.kind != _ANYWHERE] or hits
 
     def support(cues: frozenset[str]) -> int:
@@ -191,7 +201,7 @@ def _in_sense(
     best = max(topics, key=support)
     if support(best) < _CUES_NEEDED and frozenset() in topics:
         best = frozenset()
-    elif not support(best) and topics[1:]:
+    elif support(best) < _CUES_NEEDED and (has_topic or (topics[1:] and not support(best))):
         return []
     return [hit for hit in hits if hit.sense.cues == best]
 

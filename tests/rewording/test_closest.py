@@ -95,6 +95,8 @@ def test_the_nearest_two_commands_in_a_row_are_found():
         commands = (replace(c, leads_chain=True, ends_chain=True) for c in grammar.commands)
         compiled = Compilation(replace(grammar, commands=tuple(commands)))
         singles = [words for words in compiled.acceptor.sentences() if "{*}" not in words]
+        if "{*}" in compiled.acceptor.words:
+            continue  # A wildcard may swallow the phrase.
         said = [*rng.choice(singles), *rng.choice(singles)]
         said[rng.randrange(len(said))] = rng.choice(WORDS)
         single, double = (

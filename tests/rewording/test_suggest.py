@@ -164,6 +164,12 @@ def test_a_name_is_compared_as_a_name():
     assert "Side Entrance" in [c.text for c in home.suggest(replace="Side Door").candidates]
 
 
+def test_a_wildcard_that_would_swallow_the_phrase_is_a_rival(write):
+    path = write("g.yaml", "slots: {song: {wildcard: true}}\nintents: {play: 'play {song}'}")
+    rival = nearest(path, "play it again")
+    assert (rival.kind, rival.risk, rival.sentence.intent) == ("wildcard", "high", "play")
+
+
 def test_an_answer_says_that_it_ignored_unread_commands(write):
     result = suggest(write("g.yaml", "intents: {call: 'call {person}', stop: stop}"), "call bob")
     assert not result.exact

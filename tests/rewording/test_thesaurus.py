@@ -30,6 +30,8 @@ def test_the_grammar_chooses_the_sense():
     assert "go right" in others("right", vocabulary="left up down")
     assert "correct" not in others("right", vocabulary="left up down")
     assert "correct" in others("right", vocabulary="wrong yes no")
+    music = " ".join(["song", "album", *(f"band{n}" for n in range(30))])
+    assert "soda" in others("pop") and others("pop", vocabulary=music) == []
 
 
 def test_what_would_not_read_well_is_not_offered():
