@@ -1,5 +1,6 @@
 """A grammar with its acceptor, pronunciations and measure, built once and asked many times."""
 
+import re
 import threading
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache, partial
@@ -78,6 +79,7 @@ class Compilation:
         self.acceptor = compile_grammar(source, limits)
         self.limits, self.competition = self.acceptor.limits, self.acceptor.competition
         self.parses = lru_cache(2**18)(self.acceptor.parses)
+        self.taking = lru_cache(2**14)(self._taking)
         self.match = lru_cache(2**15)(self._match)
         self.intents_in = lru_cache(2**12)(self._intents_in)
         self.matcher = Matcher(source.language)
@@ -118,6 +120,7 @@ class Compilation:
             Roots(
                 acceptor.wildcard_root(self.grammar.commands), root, "wildcard", thresholds.medium
             ),
+            Roots(acceptor.wildcard_chain_root(root, self.grammar.commands), root, "wildcard", 0),
             Roots(root, acceptor.chain_root(root, root), "chain", thresholds.medium),
         ]
         return PairSearch(acceptor, self.scorer.additive.edits, roots)
@@ -132,7 +135,7 @@ class Compilation:
         """Rewrites a transcript in the grammar's own words."""
         return GrammarSpelling(self.grammar.language, self.vocabulary, self.taking)
 
-    def taking(self, words: Words) -> list[Parse]:
+    def _taking(self, words: Words) -> list[Parse]:
         """The meanings of real words, of which wildcards and open slots may take some."""
         return [p for found in self.acceptor.with_wildcards(words) for p in self.parses(found)]
 
@@ -201,8 +204,8 @@ class Compilation:
 
     def _intents_in(self, outcomes: int) -> frozenset[str]:
         """Of a set of bits."""
-        bits = enumerate(reversed(f"{outcomes:b}"))
-        return frozenset(self.acceptor.outcomes[n].intent for n, bit in bits if bit == "1")
+        bits = re.finditer("1", f"{outcomes:b}"[::-1])
+        return frozenset(self.acceptor.outcomes[bit.start()].intent for bit in bits)
 
     @cached_property
     def _positions(self) -> dict[str, Position]:

@@ -99,6 +99,13 @@ class Acceptor:
             return DEAD
         return self.root_of((c for c in commands if c.body in self._above_wildcards), copied=True)
 
+    def wildcard_chain_root(self, first: int, commands: Iterable[Command]) -> int:
+        """A command from the root, and then one of these that holds a wildcard."""
+        if WILDCARD not in self.words or not any(outcome.leads_chain for outcome in self.outcomes):
+            return DEAD
+        second = self.root_of(c for c in commands if c.body in self._above_wildcards)
+        return self.chain_root(first, second)
+
     @cached_property
     def _above_wildcards(self) -> set[Expression]:
         return above_opaque((command.body for command in self.grammar.commands), wildcards=True)

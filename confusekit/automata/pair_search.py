@@ -163,6 +163,12 @@ class Found:
         pairs = self.product.pairs
         return pairs.item(target, co.LEFT_NODE), pairs.item(target, co.LEFT_AFTER)
 
+    def repeated_values(self, run: int) -> int:
+        if not run:
+            return 0
+        shorter, token, _ = self.product.runs[run].tolist()
+        return self.repeated_values(shorter) + (self.search.hashes.item(token + 1, 1) != 1)
+
     def _run(self, run: int) -> Words:
         if run not in self._runs:
             shorter, token, _ = self.product.runs[run].tolist()
@@ -199,6 +205,16 @@ class PathGroup(NamedTuple):
                 rest = search.shortest_rest(node, None)[1] + rest if after else rest
             distance = (found.table.item(path, sp.RANK) >> sp.COST_SHIFT) / search.scale
             yield Example(a + rest, b + rest, distance, filled + rest)
+
+    def values_in_a_row(self) -> int:
+        """How many values of a repeated slot the differing words hold, on the side with fewer."""
+        found, path, counts = self.found, int(self.paths[0]), [0, 0]
+        while count := found.table.item(path, sp.COUNT):
+            link, path = found.table.item(path, sp.LINK), found.table.item(path, sp.SHORTER)
+            if found.table.item(path, sp.COUNT) < count:
+                counts[0] += found.repeated_values(found.product.links.item(link, co.LEFT_RUN))
+                counts[1] += found.repeated_values(found.product.links.item(link, co.RIGHT_RUN))
+        return min(counts)
 
     def within(self) -> int:
         """The outcomes in which slot values differ by these words, as a set of bits."""

@@ -73,7 +73,7 @@ def keys(compiled: Compilation, confusion: Confusion) -> list[Key]:
     """The first names the confusion."""
     intents = confusion.intents
     if confusion.kind == "wildcard":
-        taker = confusion.b[0]
+        taker = confusion.b[-1]
         return [Key("wildcard", (" ".join(taker.words),)), Key("wildcard", ("", taker.intent))]
     if confusion.kind == "same-text":
         slots = sorted({slot for slot, _ in confusion.differing_values})

@@ -20,7 +20,8 @@ class Parsed(NamedTuple):
 class Confusion(NamedTuple):
     """Two rivals: `a` is said and `b` is heard. It stands for all that differ in the same words.
 
-    In a chain, `b` has two commands. `heard` is `b`'s words, with its wildcards filled.
+    In a chain, with or without a wildcard, `b` has two commands.
+    `heard` is `b`'s words, with its wildcards filled.
     """
 
     kind: Kind
@@ -62,7 +63,7 @@ class Confusion(NamedTuple):
     @property
     def is_settled(self) -> bool:
         """Whether the words are the same, and the engine is documented to choose `a`."""
-        a, b = self.a.parse.outcome, self.b[0].parse.outcome
+        a, b = self.a.parse.outcome, self.b[-1].parse.outcome
         if self.kind == "wildcard":
             return b.prefers_fixed_words and a.priority >= b.priority
         return self.kind == "chain" and self.spans[0] == self.spans[1]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from confusekit.automata.pair_search import PairSearch, Roots
 from confusekit.compiled_grammar import Compilation, Progress
 from confusekit.confusions.candidates import (
+    Candidate,
     Coverage,
     Level,
     by_level,
@@ -62,7 +63,12 @@ def closest(
     return _searched(compiled, found, is_exact, coverage)
 
 
-def within(compiled: Compilation, search: PairSearch, progress: Progress) -> Searched:
+def within(
+    compiled: Compilation,
+    search: PairSearch,
+    progress: Progress,
+    wanted: Callable[[Candidate], bool] = lambda candidate: True,
+) -> Searched:
     """All confusions up to the limit of each pair of roots. Equal sounds count at any distance."""
     limits = {r.against: r.limit for r in sorted(search.roots, key=attrgetter("limit"))}
     coverage, roots = Coverage(complete_to=limits.get("command", inf)), search.roots
@@ -75,7 +81,7 @@ def within(compiled: Compilation, search: PairSearch, progress: Progress) -> Sea
     found: list[Confusion] = []
     grouping, work = Grouping(compiled), compiled.limits.work
     for distance, level in _levels(compiled, search, roots, work, coverage, progress):
-        found += (verified := list(verify(compiled, level, coverage)))
+        found += (verified := list(verify(compiled, filter(wanted, level), coverage)))
         if not is_exact:
             grouping.add(verified)
             if distance > medium and grouping.count >= _LEAST_PROPOSED:

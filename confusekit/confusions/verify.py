@@ -26,10 +26,14 @@ def verify(
     same_texts: set[Words] = set()
     for candidate in candidates:
         paths = candidate if isinstance(candidate, PathGroup) else None
-        for tried, example in enumerate(candidate.examples()):
-            if tried == compiled.limits.examples:
+        tried: set[Example] = set()
+        for example in candidate.examples():
+            if example in tried:
+                continue
+            if len(tried) == compiled.limits.examples:
                 coverage.caps.add("examples")
                 break
+            tried.add(example)
             is_one_text = candidate.against == "command" and example.a == example.b
             if is_one_text and example.a in same_texts and len(compiled.parses(example.a)) > 8:
                 break  # All its pairs are out already.
@@ -48,7 +52,7 @@ def _is_between(confusion: Confusion, candidate: Candidate) -> bool:
     if candidate.against == "chain":
         return candidate.intents in ((), (confusion.a.intent,))
     if candidate.against == "wildcard":
-        return candidate.intents == (confusion.b[0].intent, confusion.a.intent)
+        return candidate.intents == (confusion.b[-1].intent, confusion.a.intent)
     return confusion.intents == (candidate.intents or (confusion.a.intent,) * 2)
 
 
@@ -108,23 +112,35 @@ def _through_wildcard(compiled: Compilation, example: Example) -> list[Confusion
     open_words, said, distance, heard = example
     if masked(open_words) == masked(heard):
         return []  # Opaque words against opaque words are a pair of single commands.
-    if all(map(is_opaque, open_words)):
-        return []  # A command that is nothing but a wildcard is a catch-all on purpose.
     is_swallowed = masked(said) == masked(heard)
-    takers = [] if is_swallowed else compiled.taking(said)
+    competition, own = compiled.competition, compiled.parses(said)
+    takers: list[tuple[Parsed, ...]] = [
+        (Parsed(open_words, y),) for y in compiled.parses(open_words)
+    ]
+    if not takers:
+        takers += (parts for parts in chains_of(compiled, open_words) if WILDCARD in parts[1].words)
     kind: Kind = "wildcard" if is_swallowed else "sounds-alike" if distance else "homophones"
     spans = span_texts(said, open_words if is_swallowed else heard)
-    competition, own = compiled.competition, compiled.parses(said)
     # Within one intent, a longer template with a wildcard of its own is no other command.
     is_fixed = not any(map(is_opaque, said))
+    if is_swallowed and WILDCARD in said and len(said) < len(open_words):
+        return []
     return [
-        Confusion(kind, Parsed(said, x), (Parsed(open_words, y),), heard, spans, distance)
-        for x, y in competition.rivals(own, compiled.parses(open_words))
-        if (x.outcome.intent != y.outcome.intent or is_fixed)
-        # If it takes the very words too, or a command has the words heard, that is the cause.
-        and y not in takers
-        and (is_swallowed or not any(competition.meet(x, z) for z in compiled.parses(heard)))
-        and (not is_swallowed or not (WILDCARD in said and len(said) < len(open_words)))
+        Confusion(kind, Parsed(said, x), parts, heard, spans, distance)
+        for parts in takers
+        # A command that is nothing but a wildcard is a catch-all on purpose.
+        if not all(map(is_opaque, parts[-1].words))
+        for x, y in competition.rivals(own, compiled.parses(parts[-1].words))
+        if y == parts[-1].parse and competition.meet(x, parts[0].parse)
+        if x.outcome.intent != y.outcome.intent or (is_fixed and len(parts) == 1)
+        # If a command has the words heard, or this one takes the very words, that is the cause.
+        if is_swallowed
+        or not (
+            any(competition.meet(x, z) for z in compiled.parses(heard))
+            or y in compiled.taking(said)
+        )
+        if len(parts) == 1
+        or not any(z.outcome == parts[0].parse.outcome for z in compiled.taking(said))
     ]
 
 

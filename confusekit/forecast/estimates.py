@@ -48,7 +48,7 @@ def _one_way(
     odds = odds_between(compiled, said, heard, distance)
     if confusion.is_settled:
         odds = 0
-    elif confusion.b[0].words != heard and len(confusion.b) == 1:
+    elif not confusion.is_reversible and confusion.kind != "chain":
         odds *= _WILDCARD_ODDS
     rate = odds / (1 + max(rivalry(said), odds))
     own = confusion.a.parse.outcome.context

@@ -30,7 +30,7 @@ from confusekit.results import CommandRisk, Forecast
 _MOST_WORK = 20_000_000
 # A bundle's errors are shared out among this many of its members, which are verified.
 # Those of numbers, and of texts with two meanings, have more.
-_MEMBERS, _VARIED_MEMBERS = 12, 40
+_MEMBERS, _VARIED_MEMBERS = 8, 40
 _MOST_BUNDLES = 5000
 
 
@@ -204,7 +204,9 @@ class Forecaster:
         candidates = np.flatnonzero(likelihood == best[member])[::-1]
         examples[member[candidates]] = candidates
 
-        keys = _unordered(*self._span_hashes(np.where(is_number, 1, self._hashes)))[examples]
+        general = np.where(is_number, 1, self._hashes)[changed[examples]].reshape(-1, 2)
+        general[:, 1] *= (general != 1).any(axis=1)
+        keys = _unordered(*_span_hash(general).reshape(-1, 2).T)
         # One text with two meanings has no words to go by.
         keys = np.where(keys, keys, _unordered(own, other)[examples] + 1)
         _, bundle = np.unique(keys, return_inverse=True)

@@ -22,7 +22,9 @@ _VERSION_KEY = "confusekit_baseline"
 _TEXTS_LISTED = 20
 # A file that is not named .json is read as YAML, which does not allow these unescaped.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
-_KEYS = ("words", "between", "within", "texts", "states", "wildcard")
+# More pairs of words are written as each word with its rivals. No word holds a semicolon.
+_PAIRS_LISTED, _OR = 3, ";"
+_KEYS = ("words", "like", "between", "within", "texts", "states", "wildcard")
 
 # By the name of the grammar.
 Baseline: TypeAlias = dict[str, Known]
@@ -74,7 +76,11 @@ def _read_entry(node: Node, known: Known) -> None:
         for pair in _pairs(fields["wildcard"]):
             known.identities[Identity("wildcard", (), pair)] = node.position
         return
-    spans = _pairs(node.require("words")) or [()]
+    if "like" in fields:
+        rivals = fields["like"].mapping().items()
+        spans = [canonical((word, one)) for word, some in rivals for one in some.text().split(_OR)]
+    else:
+        spans = _pairs(node.require("words")) or [()]
     commands = _pairs(fields["between"]) if "between" in fields else []
     commands += [(label, label) for label in _texts(fields["within"])] if "within" in fields else []
     if not commands:
@@ -142,7 +148,12 @@ def _entries(known: Known) -> Iterator[dict[str, object]]:
         for some in filter(None, (within, tuple(pair for pair in commands if pair[0] != pair[1]))):
             words_of.setdefault(some, []).append(words)
     for some, spans in words_of.items():
-        yield {"words": _one_or_all(spans), **_commands(some)}
+        if len(spans) <= _PAIRS_LISTED:
+            yield {"words": _one_or_all(spans), **_commands(some)}
+            continue
+        rivals = groupby(spans, lambda pair: pair[0])
+        like = {word: _OR.join(pair[1] for pair in pairs) for word, pairs in rivals}
+        yield {"like": like, **_commands(some)}
     for kind, words, intents in ordered:
         if kind != "confusion":
             yield {kind: intents or (words if words[1:] else words[0])}

@@ -68,11 +68,13 @@ def check(
     given: dict[str, Any] = dict(options)
     for named in (paths, config, *map(given.get, _FILE_OPTIONS)):
         refuse_links_out(None if isinstance(named, Mapping) else cast(Paths | None, named))
-    settings = _settings(config, paths)
-    targets = [settings.shared] if grammar else _choose(settings, paths, only)
+    settings = settings_for(config, paths)
+    targets = [settings.shared] if grammar else chosen_targets(settings, paths, only)
     # Only then is it certain that an entry which matches nothing is of no use.
     sees_all = not settings.targets or tuple(targets) == settings.targets
-    overridden = [_override(target, given, threshold, rules or {}, grammar) for target in targets]
+    overridden = [
+        overridden_target(target, given, threshold, rules or {}, grammar) for target in targets
+    ]
     file, known = _baseline(baseline, settings, update_baseline)
     # The settings' baseline describes the settings' grammars. Other paths may only consult it.
     is_own = not settings.targets or all(target in settings.targets for target in targets)
@@ -100,7 +102,7 @@ def check(
     return run.result(sees_all, run.write_baseline(file, settings) if update_baseline else None)
 
 
-def _settings(config: PathLike | None, paths: list[Path]) -> Settings:
+def settings_for(config: PathLike | None, paths: list[Path]) -> Settings:
     if config is None:
         return find_settings(*paths[:1], Path())
     if not (settings := read_settings(Path(config))):
@@ -108,7 +110,7 @@ def _settings(config: PathLike | None, paths: list[Path]) -> Settings:
     return settings
 
 
-def _choose(settings: Settings, paths: list[Path], only: Iterable[str]) -> list[Target]:
+def chosen_targets(settings: Settings, paths: list[Path], only: Iterable[str]) -> list[Target]:
     """Paths that the settings also name bring the settings of their grammar."""
     by_name = {target.name: target for target in settings.targets}
     names = several(only)
@@ -126,7 +128,7 @@ def _choose(settings: Settings, paths: list[Path], only: Iterable[str]) -> list[
     return chosen
 
 
-def _override(
+def overridden_target(
     target: Target,
     given: Mapping[str, Any],
     threshold: float | None,

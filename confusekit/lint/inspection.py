@@ -4,13 +4,14 @@ from collections.abc import Callable, Collection
 from functools import cache, cached_property
 from itertools import islice
 
-from confusekit.automata.pair_search import PairSearch
+from confusekit.automata.pair_search import PairSearch, PathGroup
 from confusekit.automata.shared_texts import TextSet, shared_texts
 from confusekit.compiled_grammar import Compilation, Progress, no_progress
 from confusekit.confusions import pipeline
-from confusekit.confusions.candidates import Coverage
+from confusekit.confusions.candidates import Candidate, Coverage
 from confusekit.confusions.describe import has_own_side
 from confusekit.confusions.model import Confusion
+from confusekit.confusions.spans import span_texts
 from confusekit.confusions.verify import confusions_of
 from confusekit.errors import Position
 from confusekit.grammar.tree import Text, nesting_limit
@@ -49,7 +50,28 @@ class Inspection:
             if severity("chain") != "off":
                 roots += chain_roots(compiled, self.threshold, self.is_threshold_given, focus)
             search = PairSearch(compiled.acceptor, compiled.scorer.additive.edits, roots)
-            self.confusions, self.exact, self.bounds = pipeline.within(compiled, search, progress)
+            self.confusions, self.exact, self.bounds = pipeline.within(
+                compiled, search, progress, self._is_wanted
+            )
+
+    def _is_wanted(self, candidate: Candidate) -> bool:
+        """Leaves out before it is verified what would make no problem."""
+        if not isinstance(candidate, PathGroup) or candidate.against == "chain":
+            return True
+        # Several values in a row against several others are chains, and as unlikely.
+        is_far = candidate.distance > self.compiled.scorer.additive.measure.thresholds.high
+        if is_far and not self.is_threshold_given and candidate.values_in_a_row() > 1:
+            return False
+        if not self.compiled.grammar.built_in_files:
+            return True
+        example = next(candidate.examples())
+        spans = (
+            span_texts(example.filled, example.b) if candidate.distance else (" ".join(example.b),)
+        )
+        intents = candidate.intents or self.compiled.intents_in(candidate.within())
+        return not self.own_intents.isdisjoint(intents) or any(
+            self.may_own(span, "") for span in spans
+        )
 
     @property
     def shortfall(self) -> str:
@@ -110,8 +132,15 @@ class Inspection:
 
     @cached_property
     def _is_own_word(self) -> Callable[[str], bool]:
-        """Templates join a name and an ending into one word."""
-        return cache(lambda word: any(own in word for own in self.own_words))
+        """Templates join a name to other letters, and such a word is written nowhere whole."""
+        texts = {node.text for node in self.compiled.nodes if isinstance(node, Text)}
+        whole = {
+            word for text in texts for word in split_words(text, self.compiled.grammar.language)
+        }
+        own = self.own_words
+        return cache(
+            lambda word: word in own or (word not in whole and any(part in word for part in own))
+        )
 
     def _shared_texts(self, intents: tuple[str, str]) -> TextSet:
         acceptor = self.compiled.acceptor

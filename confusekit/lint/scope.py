@@ -25,8 +25,13 @@ def searched_roots(
     roots = [
         Roots(some, everything, "command", threshold),
         Roots(acceptor.wildcard_root(changed), everything, "wildcard", threshold),
+        Roots(acceptor.wildcard_chain_root(everything, commands), some, "wildcard", 0),
     ]
     if focus is not None:
+        roots.append(Roots(acceptor.wildcard_chain_root(some, commands), everything, "wildcard", 0))
+        roots.append(
+            Roots(acceptor.wildcard_chain_root(everything, changed), everything, "wildcard", 0)
+        )
         roots.append(Roots(acceptor.wildcard_root(commands), some, "wildcard", threshold))
     return roots
 

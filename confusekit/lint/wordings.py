@@ -3,11 +3,11 @@
 import heapq
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from confusekit.confusions.describe import describe, intents_of
 from confusekit.confusions.model import Confusion
-from confusekit.confusions.rank import closeness
 from confusekit.figures import how_often
 from confusekit.forecast.estimates import estimated
 from confusekit.grammar.model import Grammar
@@ -18,8 +18,8 @@ from confusekit.listing import listed
 from confusekit.results import Finding, Sentence
 
 _LONGEST_CONTEXT = 80
-# A problem is ranked by this many of its closest confusions.
-_ESTIMATED = 5
+# A problem is ranked by this many of its closest confusions, and named by this many.
+_ESTIMATED, _DESCRIBED = 3, 10
 
 
 def between_intents(inspection: Inspection, confusions: Iterable[Confusion]) -> Iterator[Violation]:
@@ -110,14 +110,23 @@ def _blamed(inspection: Inspection, violation: Violation) -> list[str]:
         for span, intent in zip(confusion.spans, intents, strict=True)
         if span
     }
-    return [span for span, score in scores.items() if score == max(scores.values())]
+    best = max(scores.values())
+    return [_key_word(span) for span, score in scores.items() if score == best]
+
+
+@lru_cache(2**16)
+def _key_word(span: str) -> str:
+    """Changing one word changes every span that holds it, and the longest says the most."""
+    return max(span.split(), key=len)
 
 
 def _group(inspection: Inspection, members: list[Violation], wording: str | None) -> Group | None:
     """`None` if no member has an example in the user's files."""
     compiled = inspection.compiled
     distinct = {id(v.confusion): v.confusion for v in members if v.confusion}
-    ranked = sorted(distinct.values(), key=closeness)
+    ranked = sorted(
+        distinct.values(), key=lambda c: (c.distance, len("".join(c.spans)), c.words, c.intents)
+    )
     places = {id(confusion): place for place, confusion in enumerate(ranked)}
     members.sort(key=lambda v: (places[id(v.confusion)], v.intents))
     examples = (v.confusion and inspection.example(v.confusion, v.intents) for v in members)
@@ -126,11 +135,12 @@ def _group(inspection: Inspection, members: list[Violation], wording: str | None
         return None
     members = members[first:]
     ranked = [example, *ranked[places[id(members[0].confusion)] + 1 :]]
-    ranked = [confusion._replace(paths=None) for confusion in ranked]
-    ranked[:_ESTIMATED] = (estimated(compiled, c, keep_direction=True) for c in ranked[:_ESTIMATED])
+    shown = [confusion._replace(paths=None) for confusion in ranked[:_DESCRIBED]]
+    shown[:_ESTIMATED] = (estimated(compiled, c, keep_direction=True) for c in shown[:_ESTIMATED])
     intent_pairs = sorted({violation.intents for violation in members})
     finding = replace(
-        describe(compiled, ranked),
+        describe(compiled, shown),
+        family=tuple({c.words: c.spans for c in ranked if c.words != example.words}.values()),
         intent_pairs=tuple(intent_pairs),
         intents=tuple(sorted({intent for both in intent_pairs for intent in both})),
     )
@@ -140,7 +150,14 @@ def _group(inspection: Inspection, members: list[Violation], wording: str | None
         is_own = sentence.file not in compiled.grammar.built_in_files
         novelty = inspection.novelty(span, sentence.intent)
         is_fixed = not example.is_reversible and sentence is finding.a
-        return is_own, span == wording, bool(span), novelty, is_fixed, sentence.position
+        return (
+            is_own,
+            bool(span) and _key_word(span) == wording,
+            bool(span),
+            novelty,
+            is_fixed,
+            sentence.position,
+        )
 
     there, here = sorted(zip((finding.a, finding.b), finding.spans, strict=True), key=blame)
     return Group(members, ranked, finding, here[0], there[0], compiled.grammar)
@@ -149,10 +166,11 @@ def _group(inspection: Inspection, members: list[Violation], wording: str | None
 def _with_rivals(group: Group) -> Complaint:
     finding = group.finding
     wording = finding.spans[group.here is finding.b]
-    spans = (span for confusion in group.confusions for span in confusion.spans)
-    rivals = list(dict.fromkeys(span for span in spans if span != wording))
+    word = wording and _key_word(wording)
+    pairs = (confusion.spans for confusion in group.confusions)
+    rivals = list(dict.fromkeys(a if b and _key_word(b) == word else b for a, b in pairs))
     others = listed([quoted([rival]) for rival in rivals[1:]], 5)
-    more = f"; {quoted([wording])} is also like {others}" if others else group.further_intents
+    more = f"; {quoted([word])} is also like {others}" if others else group.further_intents
     return group.complaint(alike(group) + more, rivals)
 
 

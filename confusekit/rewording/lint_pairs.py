@@ -8,7 +8,7 @@ from confusekit.confusions.model import Confusion
 from confusekit.formats.loading import PathLike, Paths, as_paths
 from confusekit.grammar.model import Grammar
 from confusekit.lint.accepted import match_accepted
-from confusekit.lint.checking import _choose, _override, _settings
+from confusekit.lint.checking import chosen_targets, overridden_target, settings_for
 from confusekit.lint.inspection import Inspection
 from confusekit.lint.links import refuse_links_out
 from confusekit.lint.rules import RULES
@@ -26,9 +26,9 @@ def target_of(
     grammar = source if isinstance(source, Grammar | Compilation) else None
     paths = [] if isinstance(source, Grammar | Compilation) else as_paths(source)
     refuse_links_out(paths)
-    settings = _settings(config, paths)
-    target = settings.shared if grammar else _choose(settings, paths, ())[0]
-    target = _override(target, options, threshold, {}, grammar)
+    settings = settings_for(config, paths)
+    target = settings.shared if grammar else chosen_targets(settings, paths, ())[0]
+    target = overridden_target(target, options, threshold, {}, grammar)
     if isinstance(grammar, Compilation):
         return target, grammar
     return target, Compilation(grammar or target.paths, progress=progress, **target.options)

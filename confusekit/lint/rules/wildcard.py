@@ -11,12 +11,14 @@ from confusekit.listing import listed
 def violations(inspection: Inspection) -> Iterator[Violation]:
     for confusion in inspection.confusions:
         if confusion.kind == "wildcard" and inspection.is_own(confusion):
-            identity = Identity("wildcard", (), canonical(confusion.intents))
+            identity = Identity(
+                "wildcard", (), canonical((confusion.a.intent, confusion.b[-1].intent))
+            )
             yield Violation(identity, confusion, confusion.intents)
 
 
 def _key(confusion: Confusion) -> tuple[str, bool]:
-    return confusion.b[0].intent, confusion.is_settled
+    return confusion.b[-1].intent, confusion.is_settled
 
 
 def complaints(inspection: Inspection, new: list[Violation]) -> Iterator[Complaint]:
