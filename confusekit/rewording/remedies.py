@@ -7,7 +7,7 @@ from confusekit.confusions.group import number_family
 from confusekit.confusions.model import Confusion
 from confusekit.errors import Position
 from confusekit.lexicon.languages import writes_spaces
-from confusekit.lexicon.words import Words
+from confusekit.lexicon.words import WILDCARD, Words
 from confusekit.remedy import Remedy, RemedyKind
 from confusekit.rewording.changes import Change
 from confusekit.rewording.checking import Checked, Checker, Side
@@ -137,7 +137,9 @@ class Remedies:
         return "reword", old, new, f'Change "{old}" to "{new}"{where}.'
 
     def _joined(self, words: Words) -> str:
-        return (" " * writes_spaces(self.compiled.grammar.language)).join(words)
+        return (
+            (" " * writes_spaces(self.compiled.grammar.language)).join(words).replace(WILDCARD, "…")
+        )
 
 
 def is_about_numbers(compiled: Compilation, confusion: Confusion) -> bool:
