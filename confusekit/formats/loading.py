@@ -19,6 +19,7 @@ from confusekit.formats.phrases import phrase_list
 from confusekit.formats.registry import format_named
 from confusekit.grammar.context import Condition, Context
 from confusekit.grammar.counters import with_counters
+from confusekit.grammar.minus_signs import with_minus_signs
 from confusekit.grammar.model import Grammar, ReadOptions, merge
 from confusekit.grammar.ranges import shared_ranges
 from confusekit.grammar.slots import read_supplied
@@ -196,4 +197,4 @@ def _finish(
         )
         if not commands:
             raise InputError("no command is active in that context", position)
-    return with_counters(replace(grammar, commands=commands, notes=tuple(notes)))
+    return with_minus_signs(with_counters(replace(grammar, commands=commands, notes=tuple(notes))))

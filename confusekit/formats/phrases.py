@@ -41,13 +41,14 @@ def read(paths: list[Path], options: ReadOptions) -> Grammar:
 
 def phrase_list(rows: Iterable[Entry], options: ReadOptions) -> Grammar:
     """From phrase, intent and position. A phrase without an intent means itself."""
-    own_intents: dict[tuple[str, ...], str] = {}
+    own_intents: dict[tuple[tuple[str, ...], bool], str] = {}
     commands, language = [], options.language_or(None)
     for phrase, intent, position in rows:
         text, words = " ".join(phrase.split()), split_words(phrase, language)
         if not words:
             raise InputError(f"{text!r} has nothing to pronounce", position)
-        meaning = intent or own_intents.setdefault(words, text)
+        # The hyphen of "Vol-" is in no word, but may be a minus sign.
+        meaning = intent or own_intents.setdefault((words, text[-1] == "-"), text)
         commands.append(Command(meaning, Text(text, position), position))
     return Grammar(
         tuple(commands),

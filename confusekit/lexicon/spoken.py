@@ -101,6 +101,8 @@ def spoken_parts(word: str, language: str) -> list[Readings]:
             parts.append(_number(token, language))
         elif token == "." and base == "en" and len(neighbours) == 2 and len(neighbours[1]) > 1:
             parts.append(("dot", ""))
+        elif token == "−":
+            parts.append((_minus(language),))
         elif token in "<>" and any(map(str.isalpha, word)):
             continue  # Around letters these are brackets.
         elif token.strip(_JOINERS):
