@@ -23,13 +23,14 @@ if TYPE_CHECKING:
     from confusekit.grammar.model import Grammar
     from confusekit.grammar.sampling import sample_sentences
     from confusekit.library import CompiledGrammar, analyze, simulate
-    from confusekit.limits import SearchLimits
+    from confusekit.limits import Bounds, SearchLimits
     from confusekit.lint.checking import check
+    from confusekit.lint.results import CheckResult, Problem
     from confusekit.pronunciations import Pronunciations, pronounce
     from confusekit.remedy import Remedy
     from confusekit.report.as_json import render_json
     from confusekit.report.html import render_html
-    from confusekit.results import Finding, Report
+    from confusekit.results import Finding, Forecast, Report, Sentence
     from confusekit.rewording.fixing import Fix, fix
     from confusekit.rewording.optimizing import Optimization, most_distinct, optimize
     from confusekit.rewording.sound_alikes import SoundAlikes, sound_alikes
@@ -39,7 +40,7 @@ if TYPE_CHECKING:
 # Each name is imported when it is first used, which keeps `confusekit --help` quick.
 _MODULES = {
     "library": ("simulate", "CompiledGrammar", "analyze"),
-    "limits": ("SearchLimits",),
+    "limits": ("Bounds", "SearchLimits"),
     "evaluation.calibration": ("Calibration", "calibrate"),
     "distances.comparing": ("Comparison", "compare"),
     "distances.calls": ("distance", "distance_matrix", "nearest"),
@@ -54,7 +55,8 @@ _MODULES = {
     "pronunciations": ("Pronunciations", "pronounce"),
     "evaluation.recordings": ("RecordingsReport", "analyze_recordings"),
     "simulation.results": ("RecogniserError", "Simulation"),
-    "results": ("Finding", "Report"),
+    "results": ("Finding", "Forecast", "Report", "Sentence"),
+    "lint.results": ("CheckResult", "Problem"),
     "automata.acceptor": ("count_sentences",),
     "formats.loading": (
         "grammar_from_dict",
@@ -70,23 +72,28 @@ _MODULES = {
 }
 
 __all__ = [
+    "Bounds",
     "Calibration",
+    "CheckResult",
     "Comparison",
     "CompiledGrammar",
     "Evaluation",
     "Finding",
     "Fix",
+    "Forecast",
     "Grammar",
     "InputError",
     "ModelSummary",
     "Optimization",
     "Position",
+    "Problem",
     "Pronunciations",
     "RecogniserError",
     "RecordingsReport",
     "Remedy",
     "Report",
     "SearchLimits",
+    "Sentence",
     "Simulation",
     "SoundAlikes",
     "Suggestions",

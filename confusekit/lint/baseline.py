@@ -69,7 +69,7 @@ def _read_entry(node: Node, known: Known) -> None:
         return
     if "commands" in fields:
         for label, said in node.mapping(["commands"])["commands"].mapping().items():
-            known.commands[label] = [tuple(text.split()) for text in _texts(said) or [label]]
+            known.commands[label] = [tuple(text.split()) for text in _texts(said)]
         return
     node.mapping(_KEYS)
     if "wildcard" in fields:
@@ -158,8 +158,7 @@ def _entries(known: Known) -> Iterator[dict[str, object]]:
         if kind != "confusion":
             yield {kind: intents or (words if words[1:] else words[0])}
     for _, labels in groupby(sorted(known.commands), lambda label: label[:2]):
-        sentences = ((label, list(map(" ".join, known.commands[label]))) for label in labels)
-        yield {"commands": {label: [] if said == [label] else said for label, said in sentences}}
+        yield {"commands": {label: list(map(" ".join, known.commands[label])) for label in labels}}
     if known.vocabulary is not None:
         for _, row in groupby(sorted(known.vocabulary) or [""], lambda word: word[:1]):
             yield {"vocabulary": " ".join(row)}

@@ -1,8 +1,10 @@
 """What a baseline or an earlier commit knows, and whether that covers a violation."""
 
+import hashlib
+from base64 import b64encode
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice, product
 
 from confusekit.automata.pair_search import Example
@@ -16,8 +18,7 @@ from confusekit.lint.inspection import Inspection
 from confusekit.lint.results import Identity, canonical
 from confusekit.lint.rule import Violation
 
-# An intent with a longer name, such as a script, is recorded under one of its sentences.
-_LONGEST_LABEL = 24
+_LONGEST_NAME = 32
 _SENTENCES_AN_INTENT = 8
 # Of the texts that two intents newly share, this many are tried: the others may be overridden.
 _TEXTS_TRIED = 200
@@ -25,7 +26,7 @@ _TEXTS_TRIED = 200
 
 @dataclass
 class Known:
-    """Identities name commands by *labels*, which outlive a renamed intent or an edited action."""
+    """Identities name intents by *labels*. Their sentences let a label follow a renamed intent."""
 
     identities: dict[Identity, Position | None] = field(default_factory=dict)
     # For each label, a sentence of each of its templates.
@@ -45,20 +46,28 @@ class Known:
                 sentences.setdefault(command.intent, set()).update(
                     filter(None, [shortest(command)])
                 )
-        known, labels = cls(vocabulary=inspection.own_words), {}
+        known = cls(vocabulary=inspection.own_words)
         for intent, some in sentences.items():
             chosen = sorted(some, key=lambda words: (len(words), words))[:_SENTENCES_AN_INTENT]
-            (name,) = canonical([intent])
-            labels[name] = " ".join(chosen[0]) if chosen and len(name) > _LONGEST_LABEL else name
-            known.commands[labels[name]] = sorted({*chosen, *known.commands.get(labels[name], ())})
+            known.commands[_label(intent)] = sorted(chosen)
         for violation in violations:
             kind, words, intents = violation.identity
-            labelled = Identity(kind, words, tuple(sorted(labels.get(i, i) for i in intents)))
+            labelled = Identity(kind, words, tuple(sorted(map(_label, intents))))
             known.identities[labelled] = None
             if _shares_texts(violation):
                 texts = inspection.shared_texts(violation.intents)
                 known.texts[labelled] = texts.union(known.texts.get(labelled))
         return known
+
+
+@lru_cache(2**14)
+def _label(intent: str) -> str:
+    """The name, or for a script or a long name a short hash."""
+    (name,) = canonical([intent])
+    if len(name) <= _LONGEST_NAME and "(" not in name:
+        return name
+    digest = hashlib.blake2b(name.encode(errors="replace"), digest_size=4).digest()
+    return "#" + b64encode(digest).decode()[:5]
 
 
 def _shares_texts(violation: Violation) -> bool:
@@ -74,8 +83,14 @@ class Coverer:
         self.used: set[Identity] = set()
         self._labels: dict[str, set[str]] = {}
         for label, sentences in known.commands.items():
-            for parse in (p for words in sentences for p in inspection.compiled.parses(words)):
-                self._labels.setdefault(canonical([parse.outcome.intent])[0], set()).add(label)
+            for words in sentences:
+                holders = {
+                    _label(parse.outcome.intent) for parse in inspection.compiled.parses(words)
+                }
+                # A sentence that was copied makes a new command. One that moved takes its label along.
+                for holder in () if label in holders else holders:
+                    if words not in known.commands.get(holder, ()):
+                        self._labels.setdefault(holder, set()).add(label)
         self._label_pairs = cache(self._pairs)
 
     def uncovered(self, violations: Iterable[Violation]) -> list[Violation]:
@@ -89,11 +104,13 @@ class Coverer:
         has_new_word = not vocabulary.issuperset(
             self.inspection.own_words.intersection(span.split())
         )
-        is_known = intent in self._labels or intent not in self.inspection.own_intents
+        label = _label(intent)
+        is_known = label in self.known.commands or label in self._labels
+        is_known |= intent not in self.inspection.own_intents
         return 2 * has_new_word + (not is_known)
 
     def _pairs(self, intents: tuple[str, ...]) -> set[tuple[str, ...]]:
-        names = ({intent, *self._labels.get(intent, ())} for intent in intents)
+        names = ({name, _label(name), *self._labels.get(_label(name), ())} for name in intents)
         return {tuple(sorted(labels)) for labels in product(*names)}
 
     def _uncovered(self, violation: Violation) -> Iterator[Violation]:

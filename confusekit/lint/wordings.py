@@ -18,6 +18,7 @@ from confusekit.listing import listed
 from confusekit.results import Finding, Sentence
 
 _LONGEST_CONTEXT = 80
+_PAIRS_IN_A_LIST = 200
 # A problem is ranked by this many of its closest confusions, and named by this many.
 _ESTIMATED, _DESCRIBED = 3, 10
 
@@ -77,6 +78,31 @@ def grouped(
 
 
 def by_wording(inspection: Inspection, violations: list[Violation]) -> Iterator[Complaint]:
+    """A list with very many close values is one problem, as it is too long to reword."""
+    by_slot: dict[str, list[Violation]] = {}
+    for violation in violations:
+        by_slot.setdefault(_slot_of(violation), []).append(violation)
+    rest = by_slot.pop("", [])
+    for slot, some in by_slot.items():
+        pairs = {violation.identity.words for violation in some}
+        if len(pairs) <= _PAIRS_IN_A_LIST:
+            rest += some
+        elif group := _group(inspection, some, None):
+            yield group.complaint(
+                f"{{{slot}}} has {len(pairs):,} close pairs, such as {alike(group)}"
+            )
+    yield from _covered(inspection, rest)
+
+
+def _slot_of(violation: Violation) -> str:
+    """The one slot whose values differ within an intent, if that is all."""
+    if not violation.confusion or violation.intents[0] != violation.intents[1]:
+        return ""
+    slots = {slot for slot, _ in violation.confusion.differing_values}
+    return slots.pop() if len(slots) == 1 else ""
+
+
+def _covered(inspection: Inspection, violations: list[Violation]) -> Iterator[Complaint]:
     """Greedily, the wording that is in the most violations, until each has one."""
     members: dict[str, dict[int, Violation]] = {}
     for number, violation in enumerate(violations):
