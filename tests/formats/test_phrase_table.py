@@ -4,6 +4,7 @@ import zipfile
 
 import pytest
 
+import confusekit
 from confusekit.errors import InputError
 from confusekit.formats.loading import load_grammar
 
@@ -206,3 +207,34 @@ def test_random_tables_are_read_or_refused(write):
         with contextlib.suppress(InputError):
             read += bool(load_grammar(path).commands)
     assert 50 < read < 500
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. fan on\n2. fan off\n",
+        "1) fan on\n10) fan off\n",
+        "fan on, fan off, stop\n",
+        "fan on,fan_start\nfan off,fan_stop\n",
+        "robot: fan on\nrobot: fan off\n",
+        "fan on, please\nfan off, please\n",
+    ],
+)
+def test_a_text_file_as_people_type_it_is_compared(write, text):
+    [problem] = confusekit.check(write("commands.txt", text)).problems
+    line = text.splitlines()[problem.position.line - 1]
+    assert line[problem.position.column - 1 :].startswith(("fan o", "robot"))
+    assert '"off"' in problem.message
+
+
+@pytest.mark.parametrize("sign", [": ", " = ", " -> "])
+def test_labelled_lines_are_refused(write, run, sign):
+    result = run("check", write("commands.txt", f"start{sign}fan on\nhalt{sign}fan off\n"))
+    assert result.exit_code == 2
+    assert "commands.txt:1: each line has two sides" in result.stderr
+
+
+def test_amounts_and_templates_do_not_make_a_table(write):
+    grammar = confusekit.load_grammar(write("a.txt", "pay 1,000\nfan (on|off)\n"))
+    assert [command.intent for command in grammar.commands] == ["pay 1,000", "fan (on|off)"]
+    assert "a.txt:2: a phrase list has no templates" in grammar.notes[0]
