@@ -67,7 +67,7 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
         rated = list(forecaster.rated(found, keep_direction=sort == "distance"))
         if sort == "expected" or join:
             listed = max(top, LISTED) if join else top
-            rated = _joined(forecaster.worst(2 * listed + 10, keep), rated)
+            rated = _joined(forecaster.worst(listed + 12, keep), rated)
         if join:
             rated = join.joined(forecaster, rated, keep)
         causes = _own_first(compiled, rank(group(compiled, rated), sort), sort)[:top]

@@ -21,6 +21,8 @@ Place: TypeAlias = tuple[int, int]
 _Steps: TypeAlias = tuple[dict[str, list[tuple[int, int]]], list[Place]]
 _Threads: TypeAlias = dict[Place, dict[SlotValues, None]]
 
+_BEGINNINGS_KEPT = 200_000
+
 
 def compile_grammar(grammar: Grammar, limits: SearchLimits | None = None) -> "Acceptor":
     """Recursion and repeats that would make it too large are followed less far."""
@@ -64,6 +66,8 @@ class Acceptor:
         self._command_roots: dict[tuple[Command, bool], int] = {}
         self.chain_root = cache(self._chain_root)
         self.root = self.root_of(grammar.commands)
+        self._start: _Threads = {(self.root, DEAD): {(): None}}
+        self._after: dict[Words, _Threads] = {}
         if self.root == DEAD:
             cause = "the grammar is empty: nothing in it can be said"
             raise InputError(cause, grammar.commands[0].position)
@@ -218,9 +222,14 @@ class Acceptor:
 
     def parses(self, words: Words) -> list[Parse]:
         """Each meaning of a sentence, in a fixed order. An opaque word stands only for itself."""
-        threads: _Threads = {(self.root, DEAD): {(): None}}
-        for word in words:
-            if not (threads := self._advanced(threads, word)):
+        threads = self._start
+        for length in range(1, len(words) + 1):
+            # Sentences that are asked about share their beginnings.
+            if (known := self._after.get(words[:length])) is None:
+                if len(self._after) > _BEGINNINGS_KEPT:
+                    self._after.clear()
+                known = self._after[words[:length]] = self._advanced(threads, words[length - 1])
+            if not (threads := known):
                 return []
         found = {
             Parse(
@@ -237,7 +246,7 @@ class Acceptor:
         """The sentences that say these words if their opaque words take some, the longest first."""
         if not (opaque := self._opaque_words):
             return [words] if self.parses(words) else []
-        said: dict[Words, _Threads] = {(): {(self.root, DEAD): {(): None}}}
+        said: dict[Words, _Threads] = {(): self._start}
         for word in words:
             longer = {start: t for start, t in said.items() if start and is_opaque(start[-1])}
             for start, threads in said.items():

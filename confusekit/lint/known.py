@@ -87,7 +87,7 @@ class Coverer:
                 holders = {
                     _label(parse.outcome.intent) for parse in inspection.compiled.parses(words)
                 }
-                # A sentence that was copied makes a new command. One that moved takes its label along.
+                # A copied sentence makes a new command. One that moved takes its label along.
                 for holder in () if label in holders else holders:
                     if words not in known.commands.get(holder, ()):
                         self._labels.setdefault(holder, set()).add(label)

@@ -58,8 +58,8 @@ def test_findings_do_not_depend_on_the_size_of_an_unrelated_part():
 
 def test_recursion_that_outgrows_the_limit_is_followed_less_deep():
     rules = {
-        "item": "(cat|bat) [of <list> and then also <list> or else <list>]",
-        "list": "<item> [or <list> then <item>]",
+        "item": "(cat|bat) [of <list> and <list> with <list> near <list> by <list>]",
+        "list": "<item> [or <item> then <item> and <item>]",
     }
     data = {"rules": rules, "intents": {"a": ["buy <list>"], "b": ["buy rat"]}}
     report = confusekit.analyze(grammar_from_dict(data), top=1)

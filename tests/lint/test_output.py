@@ -20,7 +20,7 @@ def test_text(write, run):
     assert result.exit_code == 1
     assert result.stdout == (
         'g.yaml:3:7: error homophones: "right" / "write": "right it" (b) is pronounced like '
-        '"write it" (a) at g.yaml:2, distance 0.00\n1 error.\n'
+        '"write it" (a) at g.yaml:2 (about half the time, distance 0.00)\n1 error.\n'
     )
 
 
