@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+import confusekit
 from confusekit.automata.acceptor import compile_grammar
 from confusekit.errors import InputError
 from confusekit.formats.loading import load_grammar
@@ -134,3 +135,21 @@ def test_real_models(data):
     assert {load_grammar(path).language for path in paths} == {"en-us", "de"}
     fact = load_grammar(data / "grammars/alexa/alexa-samples__skill-sample-nodejs-fact")
     assert meanings(fact, "a space fact") == ["GetNewFactIntent(factType=Space)"]
+
+
+def test_open_slots_alone_make_no_shared_text(write):
+    def intent(name, samples):
+        types = {"day": "AMAZON.DATE", "hour": "AMAZON.TIME", "place": "AMAZON.City"}
+        slots = [{"name": slot, "type": kind} for slot, kind in types.items()]
+        return {"name": name, "samples": samples, "slots": slots}
+
+    def shared_texts(*intents):
+        extended = {"name": "AMAZON.DATE", "values": [{"name": {"value": "payday"}}]}
+        model = {"intents": intents, "types": [extended]}
+        path = write("en-US.json", json.dumps({"languageModel": model}))
+        return [p for p in confusekit.check(path).problems if p.rule == "same-text"]
+
+    book = intent("Book", ["{day}", "{hour}", "come at {place}", "come at {hour}"])
+    assert not shared_texts(book, intent("Move", ["{hour}"]))
+    [problem] = shared_texts(book, intent("Move", ["come at {hour}"]))
+    assert "come at" in problem.message

@@ -1,7 +1,8 @@
 """What the bots' readers share: slot types, samples, dialog states and notes."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,17 @@ from confusekit.formats.passages import Passage, Passages
 from confusekit.grammar.context import ALWAYS, Condition, Context
 from confusekit.grammar.model import Command, Grammar, ReadOptions, merge
 from confusekit.grammar.slots import SlotLists
-from confusekit.grammar.tree import SPACE, Expression, Opaque, Sequence, Slot, Text, Value, any_of
+from confusekit.grammar.tree import (
+    SPACE,
+    Choice,
+    Expression,
+    Opaque,
+    Sequence,
+    Slot,
+    Text,
+    Value,
+    any_of,
+)
 from confusekit.lexicon.words import split_words
 from confusekit.listing import listed
 
@@ -129,7 +140,7 @@ class Bot:
 
     def grammar(self, *, is_closed: bool = False) -> Grammar:
         return Grammar(
-            tuple(self.commands),
+            tuple(_open_twins_ranked(self.commands)),
             self.language,
             self.engine,
             notes=(
@@ -140,6 +151,49 @@ class Bot:
             examples=tuple(self.examples),
             built_in_files=self.built_in_files,
         )
+
+
+def _open_twins_ranked(commands: Iterable[Command]) -> Iterator[Command]:
+    """Let the first stand for sentences of one intent that differ only in their open slots.
+
+    The engine tells "at {time}" from "at {address}" by the values, which we do not have. The same
+    holds across intents for sentences that are nothing but open slots.
+    """
+    priorities: dict[tuple[str | None, tuple[object, ...]], int] = {}
+    for command in chain.from_iterable(map(_open_part_apart, commands)):
+        shape = _shape(command.body)
+        if None in shape:
+            is_bare = set(shape) == {None}
+            key = None if is_bare else command.intent, shape
+            priority = priorities[key] = priorities.get(key, command.context.priority + 1) - 1
+            command = replace(
+                command,
+                context=replace(command.context, priority=priority),
+                override_key="" if is_bare else command.override_key,
+            )
+        yield command
+
+
+def _open_part_apart(command: Command) -> list[Command]:
+    """A slot alone, of a built-in type that the bot extends: its own values, and the open rest."""
+    match _shape(command.body):
+        case (Choice(items=(known, Opaque() as rest)),):
+            return [replace(command, body=known), replace(command, body=rest)]
+    return [command]
+
+
+def _shape(node: Expression) -> tuple[object, ...]:
+    """The words and lists of a sentence, with `None` for each open slot."""
+    match node:
+        case Text():
+            return split_words(node.text)
+        case Sequence():
+            return tuple(part for item in node.items for part in _shape(item))
+        case Slot():
+            return (id(node.values),)
+        case Opaque() if node.missing_list:
+            return (None,)
+    return (node,)
 
 
 def entries(node: Node, key: str) -> list[Node]:
