@@ -1,4 +1,4 @@
-"""The acceptor as arrays, with each node's words also spelled out as a trie of sounds."""
+"""The acceptor as arrays, with the sounds of its words."""
 
 from collections.abc import Iterable
 from itertools import chain
@@ -9,16 +9,17 @@ from numpy.typing import NDArray
 
 from confusekit.automata.acceptor import Acceptor
 from confusekit.automata.graph import DEAD, RETURN
-from confusekit.distances.sounds import Alphabet, Ints, Strings, lengths_of, offsets
+from confusekit.distances.sounds import Alphabet, Ints, Strings, lengths_of
 from confusekit.kernels import kernel, wide
 from confusekit.lexicon.words import WILDCARD, is_opaque
 
 Int32s = NDArray[np.int32]
 
 # The columns of `nodes`. A node's edges, calls and endings stop where the next node's start.
-FIRST_ARC, FIRST_EDGE, FIRST_CALL, FIRST_ENDING, HEIGHT = range(5)
-# The columns of `arcs`. An arc that ends a word has a token, and leads to a node.
-SOUND, SIBLING, NEXT, TOKEN = range(4)
+FIRST_EDGE, FIRST_CALL, FIRST_ENDING, HEIGHT = range(4)
+# The columns of `sounds`, which holds every reading of every word, end to end. A reading's first
+# row tells where the word's next one starts, and its last row names the word.
+SOUND, NEXT_READING, ENDED_WORD = range(3)
 # The columns of `edges`, which are sorted by the first two.
 FROM_NODE, WORD, EDGE_TOKEN, TO_NODE = range(4)
 NONE = -1
@@ -28,7 +29,8 @@ class Network(NamedTuple):
     """Nodes keep the graph's numbers. Tokens are the graph's, followed by one for each ending."""
 
     nodes: Int32s
-    arcs: Int32s
+    sounds: Int32s
+    first_readings: Int32s
     edges: Int32s  # words are numbered as in `Acceptor.words`
     calls: Int32s  # the root of a slot's values, and the node after them
     endings: Int32s  # an outcome's token, and its context
@@ -60,19 +62,14 @@ def build_network(acceptor: Acceptor, alphabet: Alphabet, roots: Iterable[int]) 
     endings = np.column_stack([tokens + outcomes, contexts[outcomes % len(contexts)]])
     owners = edges[:, FROM_NODE], sources[labels < 0], ended
     firsts = [np.searchsorted(column, np.arange(count + 1)) for column in owners]
-    nodes = np.column_stack([np.full(count + 1, NONE), *firsts, [*graph.heights[:count], 0]])
+    nodes = np.column_stack([*firsts, [*graph.heights[:count], 0]])
     nodes = nodes.astype(np.int32)
 
-    variants = alphabet.encode(words)
-    counts = np.bincount(variants.owners)
-    sizes = np.add.reduceat(variants.lengths, offsets(counts))
-    arcs = np.empty((sizes[edges[:, WORD]].sum(), 4), np.int32)
-    _fill_tries(edges, np.append(offsets(counts), len(variants.owners)), variants, nodes, arcs)
     opaque = np.fromiter(map(is_opaque, words), np.bool_)
     hashes = random_numbers(len(words) + 1)[np.where(opaque, len(words), np.arange(len(words)))]
     return Network(
         nodes,
-        arcs,
+        *_readings(alphabet.encode(words)),
         edges,
         calls.astype(np.int32),
         endings.astype(np.int32),
@@ -80,6 +77,16 @@ def build_network(acceptor: Acceptor, alphabet: Alphabet, roots: Iterable[int]) 
         np.append(hashes[word_of], np.zeros(acceptor.ending_count, np.int64)),
         numbers.get(WILDCARD, NONE),
     )
+
+
+def _readings(readings: Strings) -> tuple[Int32s, Int32s]:
+    """The table of sounds, and the row at which each word starts."""
+    sounds = np.full((len(readings.sounds), 3), NONE, np.int32)
+    starts, is_first = readings.starts, np.diff(readings.owners, prepend=NONE) != 0
+    sounds[:, SOUND] = readings.sounds
+    sounds[starts[:-1], NEXT_READING] = np.where(is_first[1:], NONE, starts[1:])
+    sounds[starts + readings.lengths - 1, ENDED_WORD] = readings.owners
+    return sounds, starts[is_first].astype(np.int32)
 
 
 def _flattened(nodes: list[int], rows: list, width: int) -> list[Ints]:  # type: ignore[type-arg]
@@ -109,32 +116,12 @@ def arrival(target: int, after: int) -> tuple[int, int]:
 
 
 @kernel
-def _fill_tries(
-    edges: Int32s,
-    first_variants: Ints,
-    variants: Strings,
-    nodes: Int32s,
-    arcs: Int32s,
-) -> None:
-    count = 0
-    for edge in range(len(edges)):
-        node, word = edges[edge, FROM_NODE], edges[edge, WORD]
-        token, target = edges[edge, EDGE_TOKEN], edges[edge, TO_NODE]
-        for variant in range(first_variants[word], first_variants[word + 1]):
-            parent = wide(NONE)
-            for index in range(variants.lengths[variant]):
-                sound = variants.sounds[variants.starts[variant] + index]
-                last = index == variants.lengths[variant] - 1
-                first = nodes[node, FIRST_ARC] if parent == NONE else arcs[parent, NEXT]
-                arc = wide(NONE if last else first)
-                while arc != NONE and (arcs[arc, SOUND] != sound or arcs[arc, TOKEN] != NONE):
-                    arc = arcs[arc, SIBLING]
-                if arc == NONE:
-                    arc, count = count, count + 1
-                    arcs[arc, SOUND], arcs[arc, SIBLING] = sound, first
-                    arcs[arc, NEXT], arcs[arc, TOKEN] = (target, token) if last else (NONE, NONE)
-                    if parent == NONE:
-                        nodes[node, FIRST_ARC] = arc
-                    else:
-                        arcs[parent, NEXT] = arc
-                parent = arc
+def place_after(edges: Int32s, edge: int, after: int) -> int:
+    """The place that an edge leads to, as one number."""
+    node, after = arrival(wide(edges[edge, TO_NODE]), after)
+    return node << 32 | after
+
+
+@kernel
+def halves(place: int) -> tuple[int, int]:
+    return place >> 32, place & 0xFFFFFFFF

@@ -9,6 +9,7 @@ import numpy as np
 
 from confusekit.automata import composition as co
 from confusekit.automata import shortest_paths as sp
+from confusekit.automata import subsets as su
 from confusekit.automata.acceptor import Acceptor, Place
 from confusekit.automata.composition import Product, compose
 from confusekit.automata.graph import DEAD
@@ -22,7 +23,7 @@ from confusekit.lexicon.words import Words
 Against: TypeAlias = Literal["command", "chain", "wildcard"]
 
 # A search that runs out of room starts again, so a large network begins with more.
-_FIRST_ROOMS, _LINKS_AN_ARC = (250_000, 4_000_000), 100
+_FIRST_ROOMS, _LINKS_AN_EDGE = (250_000, 4_000_000), 500
 
 
 class Roots(NamedTuple):
@@ -66,12 +67,12 @@ class PairSearch:
         """The pairs up to a distance, or `None` if that is too much work."""
         highest, most = int(min(bound, roots.limit) * self.scale + 1e-6), self.acceptor.limits.links
         absorbing = roots.against == "wildcard"
-        room = min(int(np.clip(len(self.network.arcs) * _LINKS_AN_ARC, *_FIRST_ROOMS)), most)
+        room = min(int(np.clip(len(self.network.edges) * _LINKS_AN_EDGE, *_FIRST_ROOMS)), most)
         while True:
             product = compose(self.network, self.costs, roots[:2], absorbing, highest, room, work)
-            if not product.counts[co.FULL]:
+            if not product.counts[su.FULL]:
                 break
-            if room >= most or product.counts[co.WORK] > work:
+            if room >= most or product.counts[su.WORK] > work:
                 return None
             room = min(room * 8, most)
         most = max(most * work // self.acceptor.limits.work // 2, 10)
@@ -111,9 +112,9 @@ class Found:
         self, search: PairSearch, against: Against, product: Product, paths: sp.Paths
     ) -> None:
         self.search, self.against, self.product, self.table = search, against, product, paths.table
-        self.work = int(product.counts[co.WORK])
+        self.work = int(product.counts[su.WORK])
         # No higher bound would find more.
-        self.is_last = not product.counts[co.CUT]
+        self.is_last = not product.counts[su.CUT]
         self._runs: dict[int, Words] = {0: ()}
         self._prefixes: dict[int, tuple[Words, Words, Words]] = {1: ((), (), ())}
         rows = self.table[paths.complete]

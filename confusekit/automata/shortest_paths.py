@@ -15,9 +15,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from confusekit.automata import composition as co
-from confusekit.automata.composition import END, HASH_FACTOR, START, Product, is_diagonal
+from confusekit.automata import subsets as su
+from confusekit.automata.composition import END, START, Product, is_diagonal
 from confusekit.automata.network import Int32s
 from confusekit.automata.output_hashes import INVERSE, MEANING, element, times
+from confusekit.automata.subsets import HASH_FACTOR
 from confusekit.distances.sounds import Ints
 from confusekit.kernels import kernel, wide
 
@@ -94,7 +96,7 @@ def shortest_paths(
 def _prepare(product: Product, rows: Ints, first: int, intents: Ints, ahead: _Ahead) -> None:
     links, runs = product.links, product.runs
     for run in range(first, len(runs)):
-        head, last = runs[run, co.SHORTER], runs[run, co.LAST_TOKEN] + 1
+        head, last = runs[run, su.SHORTER], runs[run, su.LAST_TOKEN] + 1
         meaning = times(element(rows, head, MEANING), element(rows, last, MEANING))
         inverse = times(element(rows, last, INVERSE), element(rows, head, INVERSE))
         for index in range(3):
@@ -110,7 +112,7 @@ def _prepare(product: Product, rows: Ints, first: int, intents: Ints, ahead: _Ah
         if target == END:
             intent = intents[left] if intents[left] == intents[right] else -1
         shares_intent[source] |= intent >= 0 if target == END else shares_intent[target]
-        if runs[left, co.SPELLING] == runs[right, co.SPELLING] and (
+        if runs[left, su.SPELLING] == runs[right, su.SPELLING] and (
             target == END or plain_weight[target]
         ):
             weight, known = plain_weight[target] + rows[left, _WEIGHT] + 1, plain_weight[source]
@@ -121,7 +123,7 @@ def _prepare(product: Product, rows: Ints, first: int, intents: Ints, ahead: _Ah
 
 @kernel
 def _spellings(links: Int32s, runs: Ints, link: int) -> tuple[int, int]:
-    return runs[links[link, co.LEFT_RUN], co.SPELLING], runs[links[link, co.RIGHT_RUN], co.SPELLING]
+    return runs[links[link, co.LEFT_RUN], su.SPELLING], runs[links[link, co.RIGHT_RUN], su.SPELLING]
 
 
 @kernel

@@ -20,8 +20,8 @@ _MOST_LISTED_PAIRS = 1_000_000
 _LOW_RISK_SHARE = 0.01
 _FIRST_BOUND = 0.8
 _LEAST_STEP = 0.3
-# Past this many arcs, equal sounds are sought by themselves first, as they may be enough.
-_LARGE_NETWORK = 100_000
+# Past this many edges, equal sounds are sought by themselves first, as they may be enough.
+_LARGE_NETWORK = 20_000
 
 
 class ListedPair(NamedTuple):
@@ -71,7 +71,7 @@ def composed(
     """Deepens the bound for as long as levels are asked for. Finite limits are tried at once."""
     scorer, open_roots = compiled.scorer.additive, list(all_roots)
     limit, medium = max((r.limit for r in open_roots), default=0), scorer.measure.thresholds.medium
-    is_large = len(search.network.arcs) > _LARGE_NETWORK
+    is_large = len(search.network.edges) > _LARGE_NETWORK
     bound = (0 if is_large else _FIRST_BOUND) if isinf(limit) else limit
     done, too_far, spare = -1.0, inf, work * _LOW_RISK_SHARE
     while open_roots:

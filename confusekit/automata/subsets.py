@@ -1,0 +1,262 @@
+"""Determinises the network on demand, so that a word is aligned once however many ways it is said.
+
+There are two kinds of subset. A set of *ways* holds the places to which some words lead, each with
+its run of tokens if those are asked for. A set of *positions* in `Network.sounds` holds what can be
+said next, and is a node of a trie. Equal sets are stored once, and all that is worked out is kept.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from confusekit.automata import network as net
+from confusekit.automata.network import NONE, Int32s, Network
+from confusekit.distances.sounds import Ints
+from confusekit.kernels import inlined, kernel, wide
+
+HASH_FACTOR = 0x1F3D5B79A2C4E687
+# The columns of `records`. A set has a range of members, and its answer is a trie's node (for ways)
+# or its first arc (for positions).
+_KEY, FIRST, STOP, ANSWER, MENU = range(5)
+# For a single way, the last step that led to it.
+_SEEN = MENU
+# The columns of `members`. A place is a node and, inside a slot, the node after the slot.
+PLACE, RUN = range(2)
+_POSITION, _SAME_SOUND = range(2)
+# The columns of `arcs`. An arc ends a word, or else leads to a set of positions.
+SOUND, WORD, REST = range(3)
+# The columns of `runs`. Run 0 is empty, and run t + 1 is the token t alone.
+SHORTER, LAST_TOKEN, SPELLING = range(3)
+# The entries of `counts`.
+PAIRS, LINKS, RUNS, WORK, CUT, FULL, _RECORDS, _MEMBERS, _ARCS, _MENUS, _SLOTS = range(11)
+# What a record is about. Pairs are for the composition.
+_WAY, _POSITIONS, _MENU, _RUN, _STEP, _STEP_WITH_RUNS, PAIR, ABSORBING_PAIR = range(1, 9)
+
+# Nodes whose arcs have the same sounds share a *menu*: the number of the arcs, and then for each
+# sound, and for a gap, where they are listed by cost. Menu 1 has no arcs, and list 0 is empty.
+# At a menu's own offsets, `cheapest` repeats the first cost of each list, where it stays in cache.
+END_OF_MENU = 1 << 62
+_LEAST_ROOM = 250_000
+
+
+class Subsets(NamedTuple):
+    """Once `counts[FULL]` is set, the answers mean nothing."""
+
+    records: Ints
+    slots: Int32s
+    members: Ints
+    arcs: Int32s
+    menus: Ints
+    cheapest: NDArray[np.uint8]
+    runs: Ints
+    counts: Ints
+    taken: Ints  # for each node and then each word, the last set that took it in
+    by_sound: Ints
+
+
+def empty_subsets(network: Network, sound_count: int, room: int) -> Subsets:
+    tokens, room = len(network.spellings), max(room, _LEAST_ROOM)
+    # Untouched pages of these arrays cost no memory.
+    runs = np.zeros((tokens + 1 + room // 4, 3), np.int64)
+    runs[1 : tokens + 1, LAST_TOKEN] = np.arange(tokens)
+    runs[1 : tokens + 1, SPELLING] = network.spellings
+    menus = np.zeros(8 * room, np.int64)
+    menus[0] = END_OF_MENU
+    return Subsets(
+        np.zeros((room, 5), np.int64),
+        np.zeros(4 << room.bit_length(), np.int32),
+        np.zeros((2 * room, 2), np.int64),
+        np.zeros((2 * room, 3), np.int32),
+        menus,
+        np.zeros(len(menus), np.uint8),
+        runs,
+        np.array([1, 0, tokens + 1, 0, 0, 0, 1, 1, 1, sound_count + 3, 1024]),
+        np.zeros(len(network.nodes) + len(network.first_readings), np.int64),
+        np.zeros(sound_count, np.int64),
+    )
+
+
+@inlined
+def hashed(first: int, second: int) -> int:
+    value = (first * HASH_FACTOR + second + 1) * 0x2545F4914F6CDD1D
+    value = (value ^ (value >> 32) & 0xFFFFFFFF) * HASH_FACTOR
+    return value ^ (value >> 32) & 0xFFFFFFFF
+
+
+@kernel
+def claim(counts: Ints, entry: int, room: int) -> int:
+    """The number of a table's next row."""
+    row: int = counts[entry]
+    counts[entry] = min(row + 1, room - 1)
+    counts[FULL] |= row + 1 == room
+    return row
+
+
+@kernel
+def claim_block(counts: Ints, size: int, room: int) -> int:
+    """The start of a stretch of `menus`."""
+    start: int = counts[_MENUS]
+    counts[_MENUS] += size
+    counts[FULL] |= start + size > room
+    return start
+
+
+@kernel
+def record_of(key: int, records: Ints, slots: Int32s, counts: Ints) -> int:
+    """A new record is blank. The part of `slots` that is in use doubles as they grow in number."""
+    mask = counts[_SLOTS] - 1
+    slot = key & mask
+    while slots[slot]:
+        if records[slots[slot], _KEY] == key:
+            return wide(slots[slot])
+        slot = (slot + 1) & mask
+    new = claim(counts, _RECORDS, len(records))
+    records[new, _KEY] = key
+    if not counts[FULL]:
+        slots[slot] = new
+    if 2 * new > mask:
+        for slot in range(mask + 1):
+            slots[slot] = 0
+        counts[_SLOTS], mask = 2 * mask + 2, 2 * mask + 1
+        for record in range(1, new + 1):
+            slot = records[record, _KEY] & mask
+            while slots[slot]:
+                slot = (slot + 1) & mask
+            slots[slot] = record
+    return new
+
+
+@kernel
+def _set_of(key: int, first: int, records: Ints, slots: Int32s, counts: Ints) -> int:
+    """The set of the members that were added from `first` on."""
+    record = record_of(key, records, slots, counts)
+    if records[record, FIRST]:
+        counts[_MEMBERS] = first
+    else:
+        records[record, FIRST], records[record, STOP] = first, counts[_MEMBERS]
+    return record
+
+
+@kernel
+def way_to(place: int, records: Ints, slots: Int32s, members: Ints, counts: Ints) -> int:
+    """The set of one place, before any word."""
+    member = claim(counts, _MEMBERS, len(members))
+    members[member, PLACE], members[member, RUN] = place, 0
+    return _set_of(hashed(hashed(_WAY, place), 0), member, records, slots, counts)
+
+
+@inlined
+def ways_after(ways: int, word: int, with_runs: bool, network: Network, subsets: Subsets) -> int:
+    """The set of ways that go on by a word."""
+    records, key = subsets.records, hashed(hashed(_STEP + with_runs, ways), word)
+    step = record_of(key, records, subsets.slots, subsets.counts)
+    return wide(records[step, ANSWER]) or _take(step, ways, word, with_runs, network, subsets)
+
+
+@kernel
+def _take(
+    step: int, ways: int, word: int, with_runs: bool, network: Network, subsets: Subsets
+) -> int:
+    records, slots, members, _, _, _, runs, counts, _, _ = subsets
+    nodes, edges, first, key = network.nodes, network.edges, counts[_MEMBERS], 0
+    for way in range(records[ways, FIRST], records[ways, STOP] * (not counts[FULL])):
+        node, after = net.halves(members[way, PLACE])
+        shorter = members[way, RUN]
+        for call in range(nodes[node, net.FIRST_CALL] - 1, nodes[node + 1, net.FIRST_CALL]):
+            start, then = net.entry(nodes, network.calls, node, after, call)
+            edge, stop = wide(nodes[start, net.FIRST_EDGE]), wide(nodes[start + 1, net.FIRST_EDGE])
+            high = stop
+            while edge < high:
+                middle = (edge + high) >> 1
+                if edges[middle, net.WORD] < word:
+                    edge = middle + 1
+                else:
+                    high = middle
+            counts[WORK] += 5
+            while edge < stop and edges[edge, net.WORD] == word:
+                place, token = net.place_after(edges, edge, then), edges[edge, net.EDGE_TOKEN]
+                run, edge = (token + 1) * with_runs, edge + 1
+                if shorter:
+                    known = record_of(hashed(hashed(_RUN, shorter), run), records, slots, counts)
+                    if not records[known, ANSWER]:
+                        new = records[known, ANSWER] = claim(counts, RUNS, len(runs))
+                        runs[new, SHORTER], runs[new, LAST_TOKEN] = shorter, token
+                        spelling = runs[shorter, SPELLING] * HASH_FACTOR + runs[run, SPELLING]
+                        runs[new, SPELLING] = spelling
+                    run = records[known, ANSWER]
+                own = hashed(hashed(_WAY, place), run)
+                alone = record_of(own, records, slots, counts)
+                counts[WORK] += 20
+                if records[alone, _SEEN] != step:
+                    member = claim(counts, _MEMBERS, len(members))
+                    members[member, PLACE], members[member, RUN] = place, run
+                    records[alone, _SEEN], key = step, key + own
+    found = records[step, ANSWER] = _set_of(key, first, records, slots, counts)
+    return found
+
+
+@kernel
+def trie_of(ways: int, network: Network, subsets: Subsets) -> int:
+    """The first positions of all words that can come next."""
+    records, slots, members, _, _, _, _, counts, taken, _ = subsets
+    nodes, edges, first, key = network.nodes, network.edges, counts[_MEMBERS], 0
+    for way in range(records[ways, FIRST], records[ways, STOP] * (not counts[FULL])):
+        node, after = net.halves(members[way, PLACE])
+        for call in range(nodes[node, net.FIRST_CALL] - 1, nodes[node + 1, net.FIRST_CALL]):
+            start = net.entry(nodes, network.calls, node, after, call)[0]
+            if taken[start] == ways:
+                continue
+            taken[start] = ways
+            for edge in range(nodes[start, net.FIRST_EDGE], nodes[start + 1, net.FIRST_EDGE]):
+                word = edges[edge, net.WORD]
+                counts[WORK] += 2
+                if taken[len(nodes) + word] != ways:
+                    taken[len(nodes) + word] = ways
+                    position = wide(network.first_readings[word])
+                    while position != NONE:
+                        members[claim(counts, _MEMBERS, len(members)), _POSITION] = position
+                        key += hashed(_POSITIONS, position)
+                        position = wide(network.sounds[position, net.NEXT_READING])
+    found = records[ways, ANSWER] = _set_of(key, first, records, slots, counts)
+    return found
+
+
+@kernel
+def unfold(positions: int, sounds: Int32s, subsets: Subsets) -> None:
+    """Give a trie's node its arcs, in the order of their sounds, and its menu."""
+    records, slots, members, arcs, menus, _, _, counts, _, by_sound = subsets
+    records[positions, MENU] = 1
+    if counts[FULL]:
+        return
+    lowest, highest = len(by_sound), 0
+    for member in range(records[positions, FIRST], records[positions, STOP]):
+        sound = wide(sounds[members[member, _POSITION], net.SOUND])
+        members[member, _SAME_SOUND], by_sound[sound] = by_sound[sound], member
+        lowest, highest = min(lowest, sound), max(highest, sound)
+    records[positions, ANSWER] = counts[_ARCS]
+    for sound in range(lowest, highest + 1):
+        member, first, key = by_sound[sound], counts[_MEMBERS], 0
+        by_sound[sound] = 0
+        while member and not counts[FULL]:
+            position, member = members[member, _POSITION], members[member, _SAME_SOUND]
+            word = sounds[position, net.ENDED_WORD]
+            counts[WORK] += 4
+            if word == NONE:
+                members[claim(counts, _MEMBERS, len(members)), _POSITION] = position + 1
+                key += hashed(_POSITIONS, position + 1)
+            else:
+                arc = claim(counts, _ARCS, len(arcs))
+                arcs[arc, SOUND], arcs[arc, WORD] = sound, word
+        if counts[_MEMBERS] > first:
+            arc = claim(counts, _ARCS, len(arcs))
+            arcs[arc, SOUND], arcs[arc, WORD] = sound, NONE
+            arcs[arc, REST] = _set_of(key, first, records, slots, counts)
+    key = _MENU
+    for arc in range(records[positions, ANSWER], counts[_ARCS]):
+        key = hashed(key, wide(arcs[arc, SOUND]))
+    alike = record_of(key, records, slots, counts)
+    menu = records[alike, MENU] or claim_block(counts, len(by_sound) + 2, len(menus))
+    if not counts[FULL]:
+        records[positions, MENU] = records[alike, MENU] = menu
+        menus[menu] = counts[_ARCS] - records[positions, ANSWER]
