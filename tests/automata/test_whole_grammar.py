@@ -1,13 +1,15 @@
 """The acceptor and its search against listing every sentence of random grammars."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import permutations, product
 
 import numpy as np
 import pytest
 
 import confusekit
+from confusekit.automata import composition as co
+from confusekit.automata import subsets
 from confusekit.automata.pair_search import PairSearch
 from confusekit.compiled_grammar import Compilation, no_progress
 from confusekit.confusions import candidates, pipeline
@@ -176,6 +178,56 @@ def test_no_closer_pair_exists():
         assert min((c.distance for c in found), default=np.inf) == pytest.approx(expected), seed
         checked += 0 < expected < np.inf
     assert checked > 80
+
+
+def aligned(search, bound, room=100_000):
+    """The least cost of each two sentences that the product's links spell."""
+    root, outcomes = search.acceptor.root, search.acceptor.graph.outcomes
+    product = co.compose(search.network, search.costs, (root, root), False, bound, room, 10**9)
+    if product.counts[subsets.FULL]:
+        return None
+    pairs, links, runs = (table.tolist() for table in product[:3])
+
+    def words(run):
+        return (*words(runs[run][0]), search.tokens[runs[run][1]].word) if run else ()
+
+    reached, found = defaultdict(dict, {co.START: {((), ()): 0}}), {}
+    for source, target, cost, left, right in links:
+        if pairs[source][:2] == pairs[source][2:4]:
+            # From one place, a link stands for its mirror image too.
+            for (a, b), spent in list(reached[source].items()):
+                reached[source][b, a] = min(spent, reached[source].get((b, a), spent))
+        for (a, b), spent in reached[source].items() if target != co.END else ():
+            longer, total = (a + words(left), b + words(right)), spent + cost
+            if total < reached[target].get(longer, bound + 1):
+                reached[target][longer] = total
+                a, a_after, b, b_after = pairs[target][:4]
+                if outcomes[a] and outcomes[b] and not (a_after or b_after):
+                    both = frozenset(map(masked, longer))
+                    found[both] = min(total, found.get(both, total))
+    return found
+
+
+def test_the_product_aligns_every_two_sentences_within_its_bound():
+    compared = 0
+    for seed, compiled, _ in small_grammars(range(3000, 3100), most=80):
+        sentences, search = compiled.sentences, compiled.search
+        costs = np.rint(compiled.scorer.matrix(sentences) * search.scale)
+        expected = {
+            frozenset((masked(sentences[a]), masked(sentences[b]))): costs[a, b]
+            for a, b in np.argwhere(costs <= 220)
+        }
+        assert aligned(search, 220) == expected, seed
+        compared += len(expected) - len(sentences)
+    assert compared > 500
+
+
+def test_a_product_without_room_says_so():
+    grammar = grammar_from_dict({"slots": {"w": list(WORDS)}, "intents": {"say": ["{w} [{w}]"]}})
+    search = Compilation(grammar).search
+    assert aligned(search, 50)
+    assert aligned(search, 50, room=20) is None
+    assert aligned(search, 2000) is None
 
 
 def test_composing_and_listing_give_the_same_confusions_and_causes():
