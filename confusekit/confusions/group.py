@@ -82,6 +82,9 @@ def keys(compiled: Compilation, confusion: Confusion) -> list[Key]:
         is_wording &= not all(is_number(value) for _, value in confusion.differing_values)
         words = Key("one text", confusion.spans[:1])
         meanings = Key("one text", intents if intents[0] != intents[1] else (intents[0], *slots))
+        general = [s.intent for s in (confusion.a, *confusion.b) if s.parse.interpretation.slots]
+        if intents[0] != intents[1] and len(general) == 1:
+            meanings = Key("one text", (*general, "fixed wordings"))
         return [words] if is_wording else [meanings, words]
     if confusion.kind == "chain":
         if confusion.spans[0] == confusion.spans[1]:
@@ -91,8 +94,11 @@ def keys(compiled: Compilation, confusion: Confusion) -> list[Key]:
         # Numbers that choose between two commands have a remedy of their own.
         is_own = intents[0] != intents[1] and family in ("teens and tens", "one for another")
         if family == "against words":
-            words_side = next(s for s in confusion.spans if not _numbers_in(compiled, s))
-            return [Key("numbers", (family, words_side))]
+            # Bare numbers attract many words, and within an intent a word attracts many numbers.
+            has_number = bool(_numbers_in(compiled, confusion.spans[0]))
+            numbered = confusion.a if has_number else confusion.b[0]
+            rest = numbered.intent if intents[0] != intents[1] else confusion.spans[has_number]
+            return [Key("numbers", (family, rest))]
         return [Key("numbers", intents if is_own else (family,))]
     if slot := _added_slot(confusion):
         return [Key("optional", (slot,))]
@@ -105,9 +111,9 @@ def _added_slot(confusion: Confusion) -> str | None:
     """The optional slot that one side fills, with words that the other simply lacks."""
     if all(confusion.spans) or confusion.a.intent != confusion.b[0].intent:
         return None
-    sides = [dict(side.parse.interpretation.slots) for side in (confusion.a, *confusion.b)]
+    sides = [set(side.parse.interpretation.slots) for side in (confusion.a, *confusion.b)]
     longer, shorter = sides if confusion.spans[0] else sides[::-1]
-    return min(longer.keys() - shorter.keys(), default=None)
+    return min((slot for slot, _ in longer - shorter), default=None)
 
 
 def number_family(compiled: Compilation, confusion: Confusion) -> NumberFamily | None:

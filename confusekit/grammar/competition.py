@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from confusekit.grammar.context import Context, meeting_table
 from confusekit.grammar.model import Command, Interpretation, SlotValues
 
-# How much of the time a context is taken to be active where it can be but need not.
-_UNSURE = 0.2
+# How much of the time a context is taken to be active within a wider one, or beside any other.
+_NARROWER, _UNRELATED = 0.2, 0.04
 
 
 class Outcome(NamedTuple):
@@ -70,7 +70,10 @@ class Competition:
         owners = np.repeat(np.eye(len(sizes), dtype=np.float32), sizes, axis=0)
         is_sure = (holds @ holds.T == holds.sum(axis=1)) @ owners > 0
         shares = owners.T @ is_sure / np.maximum(sizes, 1)[:, None]
-        return np.asarray(np.maximum(shares, _UNSURE) * self.table, np.float32)
+        return np.asarray(
+            np.maximum(shares, np.where(shares.T > 0, _NARROWER, _UNRELATED)) * self.table,
+            np.float32,
+        )
 
     def meet(self, a: Parse, b: Parse) -> bool:
         return self._rows[a.outcome.context][b.outcome.context]

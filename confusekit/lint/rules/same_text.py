@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from confusekit.confusions.group import keys
+from confusekit.confusions.group import group as causes_of
 from confusekit.lint.inspection import Inspection
 from confusekit.lint.results import Identity, canonical
 from confusekit.lint.rule import REWORD, Complaint, Rule, Violation, quoted
@@ -19,7 +19,9 @@ def violations(inspection: Inspection) -> Iterator[Violation]:
 
 
 def complaints(inspection: Inspection, new: list[Violation]) -> Iterator[Complaint]:
-    for group in grouped(inspection, new, lambda c: keys(inspection.compiled, c)[-1]):
+    causes = causes_of(inspection.compiled, (v.confusion for v in new if v.confusion))
+    numbers = {id(confusion): n for n, cause in enumerate(causes) for confusion in cause}
+    for group in grouped(inspection, new, lambda confusion: numbers[id(confusion)]):
         here, there = group.here, group.there
         message = (
             f'"{here.text}" means both {here.meaning} and {there.meaning} at {group.elsewhere}'
