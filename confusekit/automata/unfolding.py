@@ -100,13 +100,19 @@ class Unfolder:
     def _close(self, tail: _Tail) -> _Tail:
         """A space: each unfinished word becomes an edge."""
         edges, waiting = [], {}
+        forms: dict[tuple[int, tuple[tree.Slot, ...]], list[int]] = {}
         for pending, node in tail.items():
             fragments, outputs = pending
             if not fragments:
                 waiting[pending] = node
             elif len(fragments) == 1 and isinstance(fragments[0], str):
                 edges.append((self.graph.label(fragments[0], outputs), node))
-            elif (root := self._value_root(pending)) != DEAD:
+            else:
+                slots = tuple(part for part in fragments if isinstance(part, tree.Slot))
+                forms.setdefault((node, slots), []).append(self._value_root(pending))
+        # A slot is one edge with all its suffixes, or each would be a place of its own.
+        for (node, _), roots in forms.items():
+            if (root := self.graph.union(roots)) != DEAD:
                 edges.append((-root, node))
         if edges:
             beside = waiting.get(_NOTHING_PENDING, DEAD)
