@@ -1,4 +1,4 @@
-"""Time the exact search of real grammars, beside hassil's listing of five million sentences.
+"""Time the exact search of real grammars, beside hassil's listing of a million sentences.
 
 Talon is timed if CONFUSEKIT_TALON names a checkout of talonhub/community.
 """
@@ -15,31 +15,29 @@ import home_assistant_intents
 import yaml
 from hassil import Intents, TextSlotList
 from hassil.sample import sample_intents
-from timing import ROOT, Process, Row, confusekit, print_rows, seconds, speedup
+from timing import ROOT, Process, Row, confusekit, print_rows, seconds
 
-LISTED = 5_000_000
+LISTED = 1_000_000
 
 
 def rows() -> Iterator[Row]:
     jobs = {}
-    for language in ("en", "de", "es", "fr", "it", "nl", "pl"):
+    for language in ("en", "de", "es", "fr", "it", "nl", "pl", "tr"):
         jobs[language] = f"home-assistant:{language}", "--slots", _home(language)
     if talon := os.environ.get("CONFUSEKIT_TALON"):
         jobs["Talon"] = (talon,)
-    results = {name: _analyze(*arguments) for name, arguments in jobs.items()}
-    peer = _hassil_seconds()
-    for name, (own, report) in results.items():
-        exact = f"exact to {report['bounds']['distance']:.2f}" if report["exact"] else "NOT EXACT"
+    for name, arguments in jobs.items():
+        own, report = _analyze(*arguments)
+        exact = f"exact to {report['bounds']['distance']:.2f}" if report["exact"] else "not exact"
         size = f"{report['grammar']['sentences']:.0e} sentences"
-        work = f"`analyze`, {_source(name)}: {size}, {exact}"
-        ratio = speedup(own.seconds, peer)
-        yield work, str(own), f"hassil lists 5 million in {peer:.1f} s", ratio
+        peer = f"hassil lists a million in {_hassil_seconds():.1f} s" if name == "en" else ""
+        yield f"`analyze`, {_source(name)}: {size}, {exact}", str(own), peer, ""
     for name in (name for name in ("en", "Talon") if name in jobs):
         yield f"`check`, {_source(name)}", str(confusekit("check", *jobs[name], repeats=1)), "", ""
     for measure in ("plain", "articulatory", "perceptual", "hmm"):
-        own = confusekit("analyze", *jobs["en"], "--measure", measure, repeats=2)
+        own = confusekit("analyze", *jobs["en"], "--measure", measure, repeats=1)
         yield f"`analyze --measure {measure}`, {_source('en')}", str(own), "", ""
-    own = confusekit("analyze", *jobs["en"], "--format", "html")
+    own = confusekit("analyze", *jobs["en"], "--format", "html", repeats=1)
     yield f"`analyze --format html`, {_source('en')}", str(own), "", ""
 
 
@@ -48,15 +46,16 @@ def _source(name: str) -> str:
 
 
 def _home(language: str) -> Path:
-    if language == "en":
-        return ROOT / "grammars" / "home-slots.yaml"
-    return ROOT / "benchmarks" / "homes" / f"{language}.yaml"
+    """A language without a home of its own gets the English one."""
+    own = ROOT / "benchmarks" / "homes" / f"{language}.yaml"
+    return own if own.exists() else ROOT / "grammars" / "home-slots.yaml"
 
 
 def _analyze(*arguments: object) -> tuple[Process, dict]:
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "report.json")
-        process = confusekit("analyze", *arguments, "--format", "json", "--output", output)
+        options = "--format", "json", "--output", output
+        process = confusekit("analyze", *arguments, *options, repeats=1)
         return process, json.loads(output.read_text())
 
 
@@ -71,4 +70,5 @@ def _hassil_seconds() -> float:
 
 
 if __name__ == "__main__":
+    confusekit("analyze", ROOT / "grammars" / "smart-home.yaml", repeats=1)  # Compiles the kernels.
     print_rows(rows())
