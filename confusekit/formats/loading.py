@@ -189,7 +189,8 @@ def _finish(
             if setting not in known:
                 raise InputError(unknown("context", setting, sorted(known)), position)
     where = Context(frozenset({frozenset(Condition(*setting) for setting in options.context)}))
-    narrowed = {c: c & where for c in {command.context for command in grammar.commands}}
+    contexts = {command.context for command in grammar.commands}
+    narrowed = {c: replace(c & where, priority=c.priority) for c in contexts}
     commands = grammar.commands
     if options.context:
         commands = tuple(

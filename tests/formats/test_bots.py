@@ -369,3 +369,11 @@ def test_a_line_that_rasa_skips_is_named(write):
     grammar = load_grammar(write("nlu.yml", "nlu:\n- intent: a\n  examples: |\n    - hi\n    yo\n"))
     assert meanings(grammar, "yo") == []
     assert any(note.endswith("left out: nlu.yml:5") for note in grammar.notes)
+
+
+def test_open_slots_alone_are_no_shared_text_in_an_agent(sample, write, run):
+    agent = sample("dialogflow-es")
+    for kind in ("email", "address", "url"):
+        add_es_intent(write, kind, [{"text": "x", "alias": kind, "meta": f"@sys.{kind}"}])
+    assert '{sys.email}" means' not in run("check", agent, "--all").stdout
+    assert '{sys.url}" means' not in run("check", agent, "--context", "dialog=none").stdout
