@@ -112,8 +112,9 @@ class Competition:
         self, lefts: Sequence[Parse], rights: Sequence[Parse]
     ) -> Iterator[tuple[Parse, Parse]]:
         """Among the parses of two texts. Two ways to say one thing are never rivals."""
+        over_lefts, over_rights = _able_to_override(lefts), _able_to_override(rights)
         for left, right in product(lefts, rights):
-            if self._clash(left, lefts, right, rights) and not (
+            if self._clash(left, over_lefts, right, over_rights) and not (
                 self._also_means(rights, left, right) or self._also_means(lefts, right, left)
             ):
                 yield left, right
@@ -121,15 +122,15 @@ class Competition:
     def rivals_within(self, parses: Sequence[Parse], most: int) -> Iterator[tuple[Parse, Parse]]:
         """Among the parses of one text. Those after the first `most` meet only the first."""
         pairs = [*combinations(parses[:most], 2), *product(parses[:1], parses[most:])]
-        ranked = parses if len({parse.outcome.priority for parse in parses}) > 1 else ()
-        return ((a, b) for a, b in pairs if self._clash(a, ranked, b, ranked))
+        above = _able_to_override(parses)
+        return ((a, b) for a, b in pairs if self._clash(a, above, b, above))
 
     def _clash(self, a: Parse, of_a: Sequence[Parse], b: Parse, of_b: Sequence[Parse]) -> bool:
         return (
             a.interpretation != b.interpretation
             and self.meet(a, b)
-            and (len(of_a) < 2 or self.applies(a, of_a, b))
-            and (len(of_b) < 2 or self.applies(b, of_b, a))
+            and (not of_a or self.applies(a, of_a, b))
+            and (not of_b or self.applies(b, of_b, a))
         )
 
     def _also_means(self, parses: Sequence[Parse], meaning: Parse, beside: Parse) -> bool:
@@ -139,5 +140,17 @@ class Competition:
         )
 
     def _is_active_with_both(self, context: int, a: int, b: int) -> bool:
-        both = self.contexts[a] & self.contexts[b]
-        return context in (a, b) or both.share_within(self.contexts[context]) == 1
+        if context in (a, b):
+            return True
+        if not (self._rows[context][a] and self._rows[context][b]):
+            return False
+        return (self.contexts[a] & self.contexts[b]).share_within(self.contexts[context]) == 1
+
+
+def _able_to_override(parses: Sequence[Parse]) -> list[Parse]:
+    if len(parses) < 2:
+        return []
+    least = {outcome.override_key: outcome.priority for _, outcome in parses}
+    for _, outcome in parses:
+        least[outcome.override_key] = min(outcome.priority, least[outcome.override_key])
+    return [p for p in parses if p.outcome.priority > least[p.outcome.override_key]]

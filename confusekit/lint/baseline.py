@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import TypeAlias
@@ -22,8 +22,8 @@ _VERSION_KEY = "confusekit_baseline"
 _TEXTS_LISTED = 20
 # A file that is not named .json is read as YAML, which does not allow these unescaped.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
-# More pairs of words are written as each word with its rivals. No word holds a semicolon.
-_PAIRS_LISTED, _OR = 3, ";"
+# Several pairs of words are written as each word with its rivals. No word holds a semicolon.
+_OR = ";"
 _KEYS = ("words", "like", "between", "within", "texts", "states", "wildcard")
 
 # By the name of the grammar.
@@ -99,10 +99,10 @@ def _texts(node: Node) -> list[str]:
 
 
 def _pairs(node: Node) -> list[tuple[str, ...]]:
-    """One pair, or a list of pairs."""
-    items = node.items()
-    rows = items if items and isinstance(items[0].value, list) else [node] * bool(items)
-    pairs = [canonical(_texts(row)) for row in rows]
+    """None, one pair, or for each first part a list of second parts."""
+    if isinstance(node.value, dict):
+        return [canonical((a, b)) for a, some in node.value.items() for b in _texts(some)]
+    pairs = [canonical(_texts(node))] if node.items() else []
     if any(len(pair) != 2 for pair in pairs):
         raise node.error("expected two words, or none, between two intents")
     return pairs
@@ -148,8 +148,8 @@ def _entries(known: Known) -> Iterator[dict[str, object]]:
         for some in filter(None, (within, tuple(pair for pair in commands if pair[0] != pair[1]))):
             words_of.setdefault(some, []).append(words)
     for some, spans in words_of.items():
-        if len(spans) <= _PAIRS_LISTED:
-            yield {"words": _one_or_all(spans), **_commands(some)}
+        if len(spans) == 1:
+            yield {"words": spans[0], **_commands(some)}
             continue
         rivals = groupby(spans, lambda pair: pair[0])
         like = {word: _OR.join(pair[1] for pair in pairs) for word, pairs in rivals}
@@ -164,14 +164,12 @@ def _entries(known: Known) -> Iterator[dict[str, object]]:
             yield {"vocabulary": " ".join(row)}
 
 
-def _commands(pairs: Iterable[tuple[str, ...]]) -> dict[str, object]:
+def _commands(pairs: Sequence[tuple[str, ...]]) -> dict[str, object]:
     within = [a for a, b in pairs if a == b]
-    between = _one_or_all([(a, b) for a, b in pairs if a != b])
+    apart = [(a, b) for a, b in pairs if a != b]
+    by_first = {a: [b for _, b in some] for a, some in groupby(apart, lambda pair: pair[0])}
+    between = apart[0] if len(apart) == 1 else by_first
     return {key: value for key, value in (("between", between), ("within", within)) if value}
-
-
-def _one_or_all(pairs: list[tuple[str, ...]]) -> object:
-    return pairs[0] if len(pairs) == 1 else pairs
 
 
 def _shared(texts: TextSet) -> dict[str, object]:

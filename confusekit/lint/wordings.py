@@ -11,6 +11,7 @@ from confusekit.confusions.model import Confusion
 from confusekit.figures import how_often
 from confusekit.forecast.estimates import estimated
 from confusekit.grammar.model import Grammar
+from confusekit.grammar.numbers import is_number
 from confusekit.lint.inspection import Inspection
 from confusekit.lint.results import Identity, canonical
 from confusekit.lint.rule import Complaint, Violation, quoted
@@ -96,8 +97,11 @@ def by_wording(inspection: Inspection, violations: list[Violation]) -> Iterator[
 
 def _slot_of(violation: Violation) -> str:
     """The one slot whose values differ within an intent, if that is all."""
-    if not violation.confusion or violation.intents[0] != violation.intents[1]:
+    if not violation.confusion:
         return ""
+    if violation.intents[0] != violation.intents[1]:
+        # A list of numbered commands is a slot that was written out.
+        return "number" if all(map(is_number, violation.confusion.spans)) else ""
     slots = {slot for slot, _ in violation.confusion.differing_values}
     return slots.pop() if len(slots) == 1 else ""
 
