@@ -203,3 +203,22 @@ def test_damaged_files_are_read_or_refused(write, repository):
             assert error.position, text
             outcomes.add(False)
     assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("alphabet", "phones"),
+    [
+        ("x-microsoft-ups", "S1 H AA T"),
+        ("x-microsoft-ups", "S1 G O; S1 H AA T"),
+        ("x-microsoft-sapi", "h aa 1 t"),
+        ("ipa", "hɑt"),
+    ],
+)
+def test_a_token_is_pronounced_as_microsofts_attribute_says(write, run, alphabet, phones):
+    path = write(
+        "g.grxml",
+        '<grammar xmlns:s="http://schemas.microsoft.com/Speech/2002/06/SRGSExtensions" '
+        f's:alphabet="{alphabet}" xml:lang="en-US" root="m"><rule id="m"><one-of><item>hot</item>'
+        f'<item><token s:pron="{phones}">fahrenheit</token></item></one-of></rule></grammar>',
+    )
+    assert "error homophones" in run("check", path).stdout

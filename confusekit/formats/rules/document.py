@@ -8,6 +8,7 @@ from pathlib import Path
 
 from confusekit.errors import InputError, Position
 from confusekit.grammar import tree
+from confusekit.grammar.model import InlinePronunciation
 from confusekit.grammar.tree import NOTHING, Choice, Expression, Opaque, Rule, Tag, Text
 
 JSGF, ABNF, XML, GSL = "JSGF", "SRGS ABNF", "SRGS XML", "GSL"
@@ -48,6 +49,7 @@ class Document:
     references: list[Reference] = field(default_factory=list)
     imports: list[Reference] = field(default_factory=list)
     lexicons: list[Text] = field(default_factory=list)
+    pronunciations: list[InlinePronunciation] = field(default_factory=list)
     other_languages: list[Text] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     # The example sentences of each rule.

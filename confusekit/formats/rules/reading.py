@@ -100,6 +100,7 @@ class RuleReader:
             lexicons=tuple(
                 dict.fromkeys(referenced_file(u, at) for u, local, at in lexicons if local and at)
             ),
+            pronunciations=tuple(entry for d in documents for entry in d.pronunciations),
             notes=(*grammar.notes, *listed_notes(listings), *own_notes),
             examples=tuple(
                 example

@@ -7,11 +7,18 @@ from confusekit.errors import InputError, Position
 from confusekit.files.xml import XML_BASE, XML_LANG, XmlFile, root_name
 from confusekit.formats.rules import document as build
 from confusekit.formats.rules.document import XML, Document
+from confusekit.grammar.model import InlinePronunciation
 from confusekit.grammar.tree import NOTHING, Expression, Text, optional
+from confusekit.phonetics.alphabets import as_ipa
+from confusekit.phonetics.ipa import UnknownPhone
 
 NAMESPACE = "http://www.w3.org/2001/06/grammar"
 _SRGS = f"{{{NAMESPACE}}}"
 _SCHEMA = "{http://www.w3.org/2001/XMLSchema-instance}schemaLocation"
+_SAPI = "{http://schemas.microsoft.com/Speech/2002/06/SRGSExtensions}"
+_PRON, _ALPHABET = f"{_SAPI}pron", f"{_SAPI}alphabet"
+# Where SAPI's English phones differ from UPS in more than letter case. Its stress follows a vowel.
+_SAPI_PHONES = {"rho": "rho"} | dict.fromkeys("12-", ".")
 _SETTINGS = {XML_LANG: "language", XML_BASE: "base"} | {
     name: name for name in ("mode", "root", "tag-format")
 }
@@ -109,7 +116,10 @@ class _Parser:
         if language := element.get(XML_LANG):
             self.document.other_languages.append(Text(language, position))
         match name:
-            case "item" | "token":
+            case "item":
+                return self.content(element)
+            case "token":
+                self.pronunciations(element)
                 return self.content(element)
             case "one-of":
                 return self.with_tag(element, self.one_of(element))
@@ -128,6 +138,21 @@ class _Parser:
             f"{self.file}: <{name.partition('}')[2]}> is not SRGS; its content is read as optional"
         )
         return optional(self.content(element))
+
+    def pronunciations(self, token: Any) -> None:
+        """Microsoft's `sapi:pron`: one or several, in IPA, UPS or SAPI's own phones."""
+        word, position = " ".join((token.text or "").split()), self.position(token)
+        for phones in filter(str.strip, token.get(_PRON, "").split(";")):
+            alphabet = token.getroottree().getroot().get(_ALPHABET, "")
+            try:
+                if alphabet.lower() != "ipa" and phones.isascii():
+                    names = [_SAPI_PHONES.get(name, name.upper()) for name in phones.split()]
+                    phones = as_ipa([" ".join(names)], "UPS")[0]
+                self.document.pronunciations.append(InlinePronunciation(word, phones, position))
+            except UnknownPhone as error:
+                self.document.notes.append(
+                    f"{position}: {word!r} is pronounced from its spelling: {error.cause}"
+                )
 
     def one_of(self, element: Any) -> Expression:
         alternatives = []
