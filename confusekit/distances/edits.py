@@ -37,7 +37,7 @@ from confusekit.measures.costs import EditMeasure
 # A phrase with more pronunciations stays a lattice.
 MAX_SPELLED_OUT = 64
 # Below this many pairs of words the lanes do not repay their compilation.
-_SMALL_JOB, _ARCS_A_WORD = 300_000, 10
+_SMALL_JOB = 300_000
 # A cell on a lattice costs about as much as this many in lanes.
 _LANE_GAIN = 12
 
@@ -89,13 +89,7 @@ class EditDistances:
         return _with_gaps_paired(columns)
 
     def is_small(self, said: Sequence[Words], heard: Sequence[Words]) -> bool:
-        if sum(map(len, said)) * sum(map(len, heard)) > _SMALL_JOB:
-            return False
-        # A number is one word with many long pronunciations.
-        return self._arcs(said) * self._arcs(heard) <= _SMALL_JOB * _ARCS_A_WORD**2
-
-    def _arcs(self, phrases: Sequence[Words]) -> int:
-        return sum(len(self._lattice(words)) for words in phrases)
+        return sum(map(len, said)) * sum(map(len, heard)) <= _SMALL_JOB
 
     def matrix(
         self, said: Sequence[Words], heard: Sequence[Words], dtype: DTypeLike
@@ -104,11 +98,7 @@ class EditDistances:
             return self._on_lattices(said, heard).astype(dtype)
         rows, columns = self._spell_both(said, heard)
         pairs = len(rows.strings.starts) * len(columns.strings.starts)
-        # A lattice shares the phones of a phrase's other words, but none within a word.
-        are_words = max(map(len, chain(said, heard))) == 1
-        if not pairs or (
-            pairs > _LANE_GAIN * len(rows.plain) * len(columns.plain) and not are_words
-        ):
+        if not 0 < pairs <= _LANE_GAIN * len(rows.plain) * len(columns.plain):
             return self._on_lattices(said, heard).astype(dtype)
         out = np.empty((len(said), len(columns.plain)), dtype)
         targets = columns.strings
