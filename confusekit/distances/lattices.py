@@ -1,6 +1,7 @@
 """Edit distance between phrases, over all their pronunciations at once."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate, chain, product
 from typing import NamedTuple
 
@@ -33,18 +34,54 @@ def lattice(words: Sequence[list[list[int]]], by_length: bool) -> Ints:
     joints, node_count = {0: 0}, 1
     for number, variants in enumerate(words):
         next_joints: dict[int, int] = {}
+        inner, count, last_arcs = _word_graph(tuple(map(tuple, variants)), by_length)
         for length, joint in joints.items():
-            for sounds in variants:
-                source = joint
-                for sound in sounds[:-1]:
-                    arcs += (source, node_count, sound, 0, number)
-                    source, node_count = node_count, node_count + 1
-                total = length + len(sounds) if by_length else 1
-                target = next_joints.setdefault(total, node_count)
-                node_count += target == node_count
-                arcs += (source, target, sounds[-1], total * (number == len(words) - 1), number)
+            nodes = [joint, *range(node_count, node_count + count)]
+            node_count += count
+            for source, target, sound in inner:
+                arcs += (nodes[source], nodes[target], sound, 0, number)
+            for source, size, sound in last_arcs:
+                total = length + size if by_length else 1
+                end = next_joints.setdefault(total, node_count)
+                node_count += end == node_count
+                arcs += (nodes[source], end, sound, total * (number == len(words) - 1), number)
         joints = next_joints
     return np.array(arcs).reshape(-1, 5)
+
+
+@lru_cache(1 << 14)
+def _word_graph(
+    variants: tuple[tuple[int, ...], ...], by_length: bool
+) -> tuple[list[tuple[int, int, int]], int, list[tuple[int, int, int]]]:
+    """The arcs between inner nodes, the count of those nodes, and the arcs that end the word.
+
+    Variants share the starts and ends that they have in common: the readings of a number have
+    most of their sounds in common, and the work grows with the square of the arcs.
+    """
+    if len(variants) == 1:
+        *first, last = variants[0]
+        chained = [(node, node + 1, sound) for node, sound in enumerate(first)]
+        return chained, len(first), [(len(first), len(first) + 1, last)]
+    # A node is the rests that may follow it, each with the length of its variant if that counts.
+    start = tuple((sounds, len(sounds) * by_length) for sounds in variants)
+    nodes, waiting = {start: 0}, [start]
+    inner, last_arcs = [], []
+    while waiting:
+        # The longest rest first, so that a node is entered before it is left.
+        node = max(waiting, key=lambda rests: max(len(rest) for rest, _ in rests))
+        waiting.remove(node)
+        onward: dict[int, list[tuple[tuple[int, ...], int]]] = {}
+        for rest, size in node:
+            if rest[1:]:
+                onward.setdefault(rest[0], []).append((rest[1:], size))
+            else:
+                last_arcs.append((nodes[node], size, rest[0]))
+        for sound, rests in onward.items():
+            if (target := tuple(sorted(set(rests)))) not in nodes:
+                nodes[target] = len(nodes)
+                waiting.append(target)
+            inner.append((nodes[node], nodes[target], sound))
+    return inner, len(nodes) - 1, last_arcs
 
 
 def lattice_cost(left: Ints, right: Ints, substitution: Ints, gap: Ints) -> float:
