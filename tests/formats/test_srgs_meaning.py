@@ -307,3 +307,15 @@ def test_the_example_menus_closest_pair(repository, run):
     result = run("analyze", repository / "grammars" / "phone-menu.grxml", "--format", "json")
     closest = json.loads(result.stdout)["sentence_pairs"][0]
     assert {closest[side]["text"] for side in "ab"} == {"billing", "building"}
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "public <a> = <list> {order}; <list> = (pin | tin) [and <list>];",
+        "<part> = box [with <parts>]; <parts> = <part> | (pin | tin); public <a> = [<parts>] go;",
+    ],
+)
+def test_an_optional_part_that_recurs_is_no_filler(write, rules):
+    grammar = load_grammar(write("g.jsgf", f"#JSGF V1.0;\ngrammar g;\n{rules}"))
+    assert not any("filler" in note for note in grammar.notes)

@@ -72,9 +72,27 @@ class Filler:
 
     def about(self, node: Expression) -> Wording:
         if node not in self._wordings:
-            self._wordings[node] = Wording()  # A rule that recurs adds nothing to itself.
-            self._wordings[node] = self._wording(node)
+            fresh: list[Expression] = []
+            recurs, mattering = self._work_out(node, fresh, set()), -1
+            # A part within a rule that recurs was judged without that rule, so it is judged again.
+            while recurs and mattering < (count := sum(self._wordings[n].matters for n in fresh)):
+                mattering = count
+                for part in fresh:
+                    self._wordings[part] = self._wording(part)
         return self._wordings[node]
+
+    def _work_out(self, node: Expression, fresh: list[Expression], above: set[Expression]) -> bool:
+        """Judge the new parts, the innermost first. True if one leads back to a part above it."""
+        if node in self._wordings:
+            return node in above
+        self._wordings[node], recurs = Wording(), False
+        above.add(node)
+        for child in children(node):
+            recurs |= self._work_out(child, fresh, above)
+        above.remove(node)
+        self._wordings[node] = self._wording(node)
+        fresh.append(node)
+        return recurs
 
     def lists_numbers(self, node: Choice) -> bool:
         """Whether several alternatives are each another number, and so are no synonyms."""
