@@ -10,7 +10,7 @@ from confusekit.results import Phrase, PhrasePair
 
 MAX_CLUSTER_LINKS = 5000
 _MAX_CLIQUES = 20_000
-_MAX_PAIRS_TRIED = 200_000
+_MAX_PAIRS_TRIED = 20_000
 
 
 class _Uses:

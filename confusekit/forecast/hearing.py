@@ -19,7 +19,8 @@ Doubles = NDArray[np.float64]
 
 # Farther rivals are too rare to sum. Pairs of words are many, and so are followed less far.
 _BOUNDS = 4.5, 3.2
-_SENTENCES_A_JOB = 400
+_NEAR, _MANY_WORDS = (3.2, 1.6), 8000
+_SENTENCES_A_JOB = 100
 # Where there would be more rivals than this, the farthest are left out.
 _MOST_RIVALS, _PILOT_SENTENCES = 1_000_000, 40
 
@@ -73,7 +74,7 @@ def hear(compiled: Compilation, sentences: Sequence[Words]) -> Hearing:
         pilot = np.sort(np.concatenate([find(first, 1)[:, rv.COST] for first in tried]))
         if beyond := pilot[_MOST_RIVALS * len(tried) // len(sentences) :][:1].tolist():
             reach = beyond[0] / rv.COST_SCALE
-            costs = costs._replace(bounds=(reach, min(reach, _BOUNDS[1])))
+            costs = costs._replace(bounds=(reach, min(reach, costs.bounds[1])))
     jobs = range(0, len(sentences), _SENTENCES_A_JOB)
     found = in_threads(find, jobs, compiled.scorer.workers)
     rows = np.concatenate([np.empty((0, 8), np.int32), *found])
@@ -124,4 +125,4 @@ def _word_costs(compiled: Compilation, said: Ints) -> rv.WordCosts:
     sums = np.add.reduceat(scorer.edits.alphabet.table().gap[variants.sounds], variants.starts)
     gaps = np.minimum.reduceat(sums, np.searchsorted(variants.owners, np.arange(len(words))))
     gaps = np.where(gaps < IMPOSSIBLE, gaps / scorer.edits.measure.scale, 1e6).astype(np.float32)
-    return rv.WordCosts(rows, replacing, gaps, _BOUNDS)
+    return rv.WordCosts(rows, replacing, gaps, _NEAR if len(words) > _MANY_WORDS else _BOUNDS)
