@@ -46,7 +46,9 @@ def test_examples(page, write, run):
             assert not before
             for command, _, shown in (step.partition("\n") for step in steps):
                 result = run(*shlex.split(command))
-                assert result.exit_code == bool(re.search(r"\d errors?\b", shown)), result.output
+                assert result.exit_code == bool(re.search(r"\d errors?\b(?! in )", shown)), (
+                    result.output
+                )
                 assert_shown(shown, result.output)
 
 

@@ -139,7 +139,7 @@ def _link_endings(pair: int, network: Network, pairs: Int32s, links: Int32s, cou
             if is_wanted and network.competes[endings[left, 1], endings[right, 1]]:
                 # If one sentence has both outcomes, that alone is the finding.
                 shared = False
-                if a != b and endings[left, 0] != endings[right, 0]:
+                if pairs[pair, SPENT] and a != b and endings[left, 0] != endings[right, 0]:
                     for other in range(nodes[a, net.FIRST_ENDING], nodes[a + 1, net.FIRST_ENDING]):
                         shared |= endings[other, 0] == endings[right, 0]
                     for other in range(nodes[b, net.FIRST_ENDING], nodes[b + 1, net.FIRST_ENDING]):

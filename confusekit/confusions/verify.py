@@ -89,7 +89,8 @@ def _rivals(compiled: Compilation, a: Words, b: Words) -> list[tuple[Parse, Pars
 
 def _of_one_text(compiled: Compilation, a: Words, b: Words, coverage: Coverage) -> list[Confusion]:
     """The two differ at most in their opaque words."""
-    if compiled.grammar.text_is_meaning:
+    # Of two commands that are nothing but different open slots, no word is known.
+    if compiled.grammar.text_is_meaning or (a != b and all(map(is_opaque, a))):
         return []
     texts = {parse: words for words in (a, b) for parse in compiled.parses(words)}
     most = compiled.limits.compared_meanings

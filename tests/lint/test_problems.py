@@ -32,6 +32,7 @@ def test_open_slots_stand_for_each_other():
 
     assert rules(a=["mail {friend}"], b=["nail {part}"]) == ["sounds-alike"]
     assert rules(a=["ring {friend}"], b=["ring {shop}"]) == ["same-text"]
+    assert rules(a=["{friend}"], b=["{shop}"]) == []
     assert rules(a=["ring {friend}"], b=["ring home"]) == []
 
 
