@@ -17,7 +17,7 @@ def render_fix(result: Fix) -> RenderableType:
             lines += [Text(), Text(title, "bold"), *map(_remedy_line, remedies)]
     if result.remedies:
         lines += [Text(), Text(_next_step(result))]
-    return Group(*lines, Text(), *provenance_lines(result.provenance))
+    return Group(*lines, Text(), *provenance_lines(result.basis))
 
 
 def _headline(result: Fix) -> str:

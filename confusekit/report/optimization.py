@@ -31,7 +31,7 @@ def render_optimization(result: Optimization) -> RenderableType:
         lines.append(Text("To keep synonyms, drop only these; no meaning is lost", "bold"))
         lines += [*(line for pair in result.droppable for line in _drop_lines(pair)), Text()]
     search = "exact: no choice is better" if result.exact else "the best found, not proved the best"
-    return Group(*lines, *provenance_lines(result.provenance, ("Search", search)))
+    return Group(*lines, *provenance_lines(result.basis, ("Search", search)))
 
 
 def _choice_lines(result: Optimization) -> list[Text]:

@@ -60,7 +60,7 @@ def render_suggestions(result: Suggestions) -> RenderableType:
         ]
     replaced = "Replaces", listed(result.replaced, 4)
     search = "Search", "exact" if result.exact else "not exact; see the note"
-    return Group(*lines, *provenance_lines(result.provenance, replaced, search))
+    return Group(*lines, *provenance_lines(result.basis, replaced, search))
 
 
 def _proposal_line(number: int, suggestion: Suggestion, width: int) -> Text:
@@ -83,7 +83,7 @@ def render_sound_alikes(result: SoundAlikes) -> RenderableType:
                 Text.assemble("  ", risk, "  ", text, literal(f"  {entry.phones}{also}", "dim"))
             )
         lines += [Text()] if entries else [Text("  none"), Text()]
-    return Group(*lines, *provenance_lines(result.provenance))
+    return Group(*lines, *provenance_lines(result.basis))
 
 
 def _suggestion_lines(number: int, suggestion: Suggestion, names: dict[str, str]) -> list[Text]:

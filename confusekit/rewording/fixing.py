@@ -67,7 +67,7 @@ class Fix(Tabular):
     pairs: tuple[int, int]
     number_pairs: int
     syllables: tuple[int, int]
-    provenance: Provenance
+    basis: Provenance
 
     def to_rows(self) -> list[dict[str, object]]:
         """A row for each remedy, those in the diff first."""
@@ -163,7 +163,7 @@ def fix(
         pairs=(_pair_count(first), _pair_count(last)),
         number_pairs=len({c.words for c in last.confusions if is_about_numbers(last.compiled, c)}),
         syllables=(before, _syllables(last.compiled)),
-        provenance=provenance_of(compiled.scorer, (split_words(r.new) for r in fixer.made), notes),
+        basis=provenance_of(compiled.scorer, (split_words(r.new) for r in fixer.made), notes),
     )
 
 

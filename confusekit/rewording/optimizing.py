@@ -40,7 +40,7 @@ class Optimization(Tabular):
     trades: tuple[Trade, ...]
     candidates: int
     pick: int | None
-    provenance: Provenance
+    basis: Provenance
 
     def to_rows(self) -> list[dict[str, object]]:
         """A row for each chosen wording."""
@@ -122,7 +122,7 @@ def optimize(
         trades=trades,
         candidates=len(candidates),
         pick=pick,
-        provenance=provenance_of(scorer, (w for c in candidates for w in c.sentences), notes),
+        basis=provenance_of(scorer, (w for c in candidates for w in c.sentences), notes),
     )
 
 

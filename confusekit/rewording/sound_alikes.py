@@ -50,7 +50,7 @@ class SoundAlikes(Tabular):
     text: str
     words: tuple[SoundAlike, ...]
     phrases: tuple[SoundAlike, ...]
-    provenance: Provenance
+    basis: Provenance
 
     def to_rows(self) -> list[dict[str, object]]:
         """A row for each word, and then for each phrase."""

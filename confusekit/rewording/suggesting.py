@@ -70,7 +70,7 @@ class Suggestions(Tabular):
     exact: bool
     # The short name of each file that the user cannot edit.
     built_in_files: dict[str, str]
-    provenance: Provenance
+    basis: Provenance
 
     def to_rows(self) -> list[dict[str, object]]:
         """A row for each candidate, with its nearest rival."""

@@ -144,7 +144,7 @@ def test_a_choice_that_rests_on_a_sample_is_not_called_exact():
     grammar = {"slots": {"n": {"range": [1, 50]}}, "intents": {"wait": "(wait|pause) {n}"}}
     result = optimize(grammar)
     assert not result.exact
-    assert "judged by up to 8" in result.provenance.notes[0]
+    assert "judged by up to 8" in result.basis.notes[0]
 
 
 def test_a_wording_that_alone_takes_some_values_is_not_droppable():

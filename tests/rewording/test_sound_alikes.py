@@ -72,3 +72,8 @@ def test_the_command(german, run):
     data = json.loads(run(*arguments, "--lexicon", "de.dict", "--format", "json").stdout)
     assert {"licht", "lichter"} <= {entry["text"] for entry in data["words"][:3]}
     assert run("suggest", "--sound-alikes", "?!").exit_code == 2
+
+
+def test_the_result_says_what_it_was_computed_from(german):
+    result = sound_alikes("licht", **german)
+    assert result.basis.language == result.to_dict()["basis"]["language"] == "de"

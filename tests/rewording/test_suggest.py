@@ -173,4 +173,4 @@ def test_a_wildcard_that_would_swallow_the_phrase_is_a_rival(write):
 def test_an_answer_says_that_it_ignored_unread_commands(write):
     result = suggest(write("g.yaml", "intents: {call: 'call {person}', stop: stop}"), "call bob")
     assert not result.exact
-    assert "1 of 2 templates" in result.provenance.notes[0]
+    assert "1 of 2 templates" in result.basis.notes[0]
