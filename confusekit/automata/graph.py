@@ -60,7 +60,7 @@ class WordGraph:
     def spend(self, work: int) -> None:
         self._work += work
         if self._work > MAX_EDGES:
-            raise TooLarge(f"the grammar expands past the limit of {MAX_EDGES:,} automaton edges")
+            raise TooLarge(f"the grammar expands past the limit of {MAX_EDGES:,} edges")
 
     def label(self, word: str, outputs: SlotValues) -> int:
         token = Token(word, outputs)

@@ -141,7 +141,8 @@ def _arrival_slot(
     right = wide(pairs[pair, co.RIGHT_NODE]) << 32 | pairs[pair, co.RIGHT_AFTER]
     total, a, b = element(table, path, _DIFFERENCE)
     difference = (total if left < right else -total if left > right else abs(total)) + _mixed(a) + b
-    note = _mixed(_mixed(_mixed(left) + _mixed(right) + words) + difference) | 1
+    absorbs = pairs[pair, co.ABSORBS]
+    note = _mixed(_mixed(_mixed(left) + _mixed(right) + words) + difference + absorbs) | 1
     slot = (note >> 20) & (len(arrivals) - 1)
     while arrivals[slot] and arrivals[slot] != note:
         slot = (slot + 1) & (len(arrivals) - 1)
@@ -196,6 +197,8 @@ def _extend(
                 continue
             first, stop = pairs[pair, co.FIRST_LINK], pairs[pair, co.LAST_LINK]
             in_a_row = table[path, _DIFFERENCE + 1] != 1 or table[path, _DIFFERENCE + 2] != 0
+            last = table[path, LINK]
+            in_a_row &= links[last, co.LEFT_RUN] != 0 and links[last, co.RIGHT_RUN] != 0
             if count and in_a_row and ahead.plain_weight[pair] and ahead.plain_intent[pair] >= 0:
                 # Values that are said in a row differ already, and any that follow would only add.
                 first, stop = ahead.plain_link[pair], ahead.plain_link[pair] + 1

@@ -1,1 +1,1 @@
-"""The syntax tree of a speech grammar, its readers and its automaton."""
+"""The syntax tree of a speech grammar, its weights, and the rule for what competes."""

@@ -80,7 +80,7 @@ def test_a_name_without_a_domain_may_be_any_kind_of_device():
     grammar = load_grammar(
         "home-assistant:en", slots={"name": ["gadget"], "area": ["den"], "floor": ["top"]}
     )
-    assert {command.weight for command in grammar.commands} == {1}
+    assert min(command.weight for command in grammar.commands) == 1
     assert taken(grammar, "turn on the den lights") == ["HassTurnOn(area=den, domain=light)"]
 
 

@@ -44,3 +44,9 @@ def test_a_wildcard_gets_one_problem_and_stands_in_close_pairs():
     assert problems.keys() == {"wildcard", "sounds-alike"}
     assert problems["wildcard"].rivals == ("find files", "find the next one")
     assert problems["sounds-alike"].finding.spans == ("bind", "find")
+
+
+def test_a_wildcard_stands_in_a_close_pair_in_a_format_without_intents(write):
+    text = "#ABNF 1.0;\nlanguage en-US;\nroot $a;\n$a = mail $GARBAGE {A} | nail gun {B};\n"
+    (problem,) = check(write("g.abnf", text)).problems
+    assert set(problem.finding.spans) == {"mail", "nail"}
