@@ -20,8 +20,8 @@ _SYNTAXES: tuple[tuple[type[Syntax], str, tuple[str, ...]], ...] = (
     (Syntax, ".txt .csv .tsv", ("phrase list",)),
     (TalonCommands, ".talon", ("Talon",)),
     (TalonList, ".talon-list", ("Talon",)),
-    (Rules, ".jsgf .jsg .gram .abnf .srgs", ("JSGF", "SRGS")),
-    (Xml, ".grxml .xml .srgs .gram", ("SRGS",)),
+    (Rules, ".jsgf .jsg .gram .abnf .srgs", ("JSGF", "SRGS", "VoiceXML")),
+    (Xml, ".grxml .xml .srgs .gram .vxml", ("SRGS", "VoiceXML")),
 )
 _SECTIONS = re.compile(r"^expansion_rules:|^lists:(?s:.*)^\s+values:", re.M)
 
