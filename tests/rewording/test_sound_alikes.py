@@ -74,6 +74,8 @@ def test_the_command(german, run):
     assert run("suggest", "--sound-alikes", "?!").exit_code == 2
 
 
-def test_the_result_says_what_it_was_computed_from(german):
-    result = sound_alikes("licht", **german)
-    assert result.basis.language == result.to_dict()["basis"]["language"] == "de"
+def test_the_result_says_what_it_was_computed_from(german, run):
+    assert sound_alikes("licht", **german).basis.language == "de"
+    options = "--language", "de", "--lexicon", german["lexicon"], "--format", "json"
+    shown = run("suggest", "--sound-alikes", "licht", *options).stdout
+    assert json.loads(shown)["basis"]["language"] == "de"
