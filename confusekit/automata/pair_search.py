@@ -77,7 +77,9 @@ class PairSearch:
             room = min(room * 8, most)
         most = max(most * work // self.acceptor.limits.work // 2, 10)
         merging = sp.Merging(0 if absorbing else 1, roots.against == "command")
-        paths = sp.shortest_paths(product, self._rows, self.intent_of, highest, merging, most)
+        # A wildcard may swallow other values of its own intent. A chain always means otherwise.
+        intents = self.intent_of % len(self.intents) if absorbing else self.intent_of
+        paths = sp.shortest_paths(product, self._rows, intents, highest, merging, most)
         return None if paths is None else Found(self, roots.against, product, paths)
 
     def _shortest_rest(self, node: int, intent: str | None) -> tuple[int, Words]:

@@ -50,3 +50,5 @@ def test_a_wildcard_stands_in_a_close_pair_in_a_format_without_intents(write):
     text = "#ABNF 1.0;\nlanguage en-US;\nroot $a;\n$a = mail $GARBAGE {A} | nail gun {B};\n"
     (problem,) = check(write("g.abnf", text)).problems
     assert set(problem.finding.spans) == {"mail", "nail"}
+    (problem,) = check(write("g.abnf", text.replace("nail gun", "mail everyone"))).problems
+    assert (problem.rule, problem.rivals) == ("wildcard", ("mail everyone",))
