@@ -52,7 +52,7 @@ def _verdict(report: Report, verbose: bool) -> Iterator[RenderableType]:
     if not verdict.concerns(report):
         if report.findings:
             yield literal(verdict.overall(report))
-    elif commands := report.forecast.commands[: None if verbose else _AT_RISK]:
+    elif commands := verdict.commands_at_risk(report)[: None if verbose else _AT_RISK]:
         yield Text("Most at risk:")
         for command in commands:
             name = verdict.intent_label(command)

@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from confusekit.evaluation.evaluation import Evaluation, Ranking, Score
+from confusekit.figures import counted
 from confusekit.report.terminal import literal
 
 _BAR_WIDTH = 30
@@ -18,10 +19,8 @@ def render_evaluation(evaluation: Evaluation) -> RenderableType:
 
 
 def _parts(evaluation: Evaluation) -> Iterator[RenderableType]:
-    yield literal(
-        f"{evaluation.log}: {evaluation.utterances:,} utterances, {evaluation.words:,} words",
-        "bold",
-    )
+    sizes = counted(evaluation.utterances, "utterance"), counted(evaluation.words, "word")
+    yield literal(f"{evaluation.log}: {', '.join(sizes)}", "bold")
     rates = (
         f"words {evaluation.word_error_rate:.1%}, sentences {evaluation.sentence_error_rate:.1%}"
     )
@@ -31,7 +30,8 @@ def _parts(evaluation: Evaluation) -> Iterator[RenderableType]:
     yield Text(f"Error rates: {rates}")
     for ranking in evaluation.rankings:
         yield Text(
-            f"\n{ranking.errors:,} errors among {ranking.entries:,} {ranking.unit}", style="bold"
+            f"\n{counted(ranking.errors, 'error')} among {ranking.entries:,} {ranking.unit}",
+            style="bold",
         )
         yield _scores(ranking)
         yield Text(f"Capture by chance: {ranking.chance_capture:.1%}")

@@ -12,7 +12,7 @@ from confusekit.lexicon.languages import writes_spaces
 from confusekit.lexicon.words import fold
 from confusekit.listing import listed
 from confusekit.remedy import Remedy
-from confusekit.results import Finding
+from confusekit.results import Finding, GrammarSummary, Sentence
 
 # A sentence in pieces, each with whether the other sentence lacks it.
 Stretches: TypeAlias = list[tuple[str, bool]]
@@ -70,6 +70,14 @@ def gain(remedy: Remedy) -> str:
 
 def side_labels(finding: Finding) -> tuple[str, str]:
     return ("means", "or") if finding.kind == "same-text" else ("said", "heard")
+
+
+def meaning(side: Sentence, grammar: GrammarSummary) -> str:
+    """Empty if it only repeats the words. A grammar's only intent tells nothing apart."""
+    if grammar.intents == 1 and side.slots:
+        values = ", ".join(f"{slot}={value}" for slot, value in side.slots.items())
+        return "" if list(side.slots.values()) == [side.text] else values
+    return "" if str(side.meaning) == side.text else str(side.meaning)
 
 
 def other_intents(finding: Finding) -> list[str]:

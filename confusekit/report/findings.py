@@ -69,8 +69,8 @@ def _facts(finding: Finding, grammar: GrammarSummary, verbose: bool) -> Iterator
         return text if is_whole else f"{text[:_BRIEF_WIDTH]}…"
 
     def where(side: Sentence) -> Text:
-        meaning = "" if str(side.meaning) == side.text else f"  {cut(str(side.meaning))}"
-        return literal(place(side.position, grammar), "cyan") + literal(meaning)
+        meaning = cut(words.meaning(side, grammar))
+        return literal(place(side.position, grammar), "cyan") + literal(meaning and f"  {meaning}")
 
     yield from zip(words.side_labels(finding), map(where, (finding.a, finding.b)), strict=True)
     if finding.context:

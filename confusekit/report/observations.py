@@ -1,5 +1,6 @@
 """What a log shows beside the forecast, in words."""
 
+from confusekit.figures import counted
 from confusekit.observations import LogRow, LogSummary, Observation, Rate
 
 STATUS_STYLES = {
@@ -32,7 +33,7 @@ def rate_lines(errors: Rate, forecast: float, rejections: Rate) -> list[str]:
 
 def log_lines(log: LogSummary) -> list[str]:
     outside = f", and {log.outside:,} that the grammar lacks" if log.outside else ""
-    head = f"The log has {log.utterances:,} utterances of this grammar{outside}."
+    head = f"The log has {counted(log.utterances, 'utterance')} of this grammar{outside}."
     return [head, *rate_lines(log.error_rate, log.forecast_error_rate, log.rejection_rate)]
 
 

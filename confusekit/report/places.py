@@ -1,7 +1,7 @@
 """Names a grammar and the places in it as its owner knows them."""
 
 from itertools import takewhile
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from confusekit.errors import Position
 from confusekit.figures import counted
@@ -10,7 +10,7 @@ from confusekit.results import Finding, GrammarSummary
 
 def own_root(grammar: GrammarSummary) -> PurePath:
     """The user's one file, or the folder that holds them all."""
-    files = {*grammar.files, *grammar.managed_files} - grammar.built_in_files.keys()
+    files = _own_files(grammar)
     levels = zip(*(PurePath(file).parts for file in files), strict=False)
     shared = [names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels)]
     # A program's hidden folder, such as Home Assistant's .storage, is not what the user named.
@@ -20,9 +20,15 @@ def own_root(grammar: GrammarSummary) -> PurePath:
     return PurePath(*shared)
 
 
+def _own_files(grammar: GrammarSummary) -> set[str]:
+    return {*grammar.files, *grammar.managed_files} - grammar.built_in_files.keys()
+
+
 def grammar_name(grammar: GrammarSummary) -> str:
     if (root := own_root(grammar)).name:
         return str(root)
+    if grammar.built_in_files and _own_files(grammar) and (folder := Path(root).resolve().name):
+        return folder
     names = {grammar.built_in_files.get(file, file) for file in grammar.files}
     return names.pop() if len(names) == 1 else counted(len(grammar.files), "file")
 
@@ -33,9 +39,10 @@ def place(position: Position, grammar: GrammarSummary) -> str:
 
 
 def instructions(finding: Finding, grammar: GrammarSummary) -> list[str]:
-    """How to change each side that is written in a program's own file."""
+    """How to change each side that is written in a program's own file, if no remedy says."""
     sides: dict[str, dict[str, None]] = {}
+    said = finding.remedies[0].text if finding.remedies else ""
     for side, words in zip((finding.a, finding.b), finding.spans, strict=True):
         if words and (how := grammar.managed_files.get(side.file)):
             sides.setdefault(how, {})[f'"{words}"'] = None
-    return [f"for {' or '.join(names)}, {how}" for how, names in sides.items()]
+    return [f"for {' or '.join(names)}, {how}" for how, names in sides.items() if how not in said]

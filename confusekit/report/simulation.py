@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from confusekit.figures import counted
 from confusekit.listing import listed
 from confusekit.report.finding_words import headline
 from confusekit.report.observations import (
@@ -28,7 +29,8 @@ def render_simulation(simulation: Simulation) -> RenderableType:
 def _lines(result: Simulation) -> Iterator[Text]:
     speech = "synthetic speech" if result.synthetic else "recorded speech"
     yield literal(
-        f"{result.recogniser}: {result.trials:,} trials of {result.sentences:,} sentences, "
+        f"{result.recogniser}: {counted(result.trials, 'trial')} of "
+        f"{counted(result.sentences, 'sentence')}, "
         f"{speech}, {' or '.join(result.noise)}",
         "bold",
     )

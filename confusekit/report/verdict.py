@@ -45,6 +45,11 @@ def sizes(grammar: GrammarSummary) -> list[str]:
     return [counted(*count) for count in found if count != (1, "intent")]
 
 
+def commands_at_risk(report: Report) -> list[CommandRisk]:
+    """Nothing for a grammar of one intent, whose rate is the verdict itself."""
+    return list(report.forecast.commands) if report.grammar.intents > 1 else []
+
+
 def intent_label(command: CommandRisk) -> str:
     """Empty if the intent is a script or only repeats the words."""
     is_name = re.fullmatch(r"[\w .:/-]+", command.intent)

@@ -12,6 +12,7 @@ from confusekit.forecast.rates import odds_between
 from confusekit.lexicon.words import Words
 from confusekit.rewording.changes import Change, Changes
 from confusekit.rewording.derivations import Derivation, derivation_of, text_key
+from confusekit.rewording.naturalness import is_natural
 from confusekit.rewording.rivals import Near, Purpose, Rivals
 from confusekit.rewording.syllables import count_syllables
 from confusekit.rewording.tree_index import TreeIndex
@@ -74,8 +75,8 @@ class Checker:
         said, written = sources[0].words, tuple(word for b in sources[1:] for word in b.words)
         spans = differing_spans(said, written)
         left, right = (
-            range(spans[0][n][0], spans[-1][n][1]) if spans else _parting(confusion, words)
-            for n, words in enumerate((said, written))
+            range(spans[0][n][0], spans[-1][n][1]) if spans else _parting(confusion, some)
+            for n, some in enumerate((sources[:1], sources[1:]))
         )
         found, start = [Side(sources[0], left, tuple(sources[1:]), confusion.heard)], 0
         for source in sources[1:]:
@@ -99,6 +100,7 @@ class Checker:
             letters or changes.rewordings(source, span),
         ):
             own = [change for change in found if self._is_own(change, side) and self.allows(change)]
+            own = [change for change in own if is_natural(change, self.compiled.grammar)]
             yield sorted(own, key=lambda c: self.syllables(c) + RANK_COST * c.rank)
 
     def safe(self, changes: list[Change], side: Side) -> Iterator[Checked]:
@@ -183,8 +185,16 @@ def _meet(a: tuple[int, int], b: tuple[int, int]) -> bool:
     return overlap > 0 or (overlap == 0 and (a[0] == a[1] or b[0] == b[1]))
 
 
-def _parting(confusion: Confusion, words: Words) -> range:
+def _parting(confusion: Confusion, sources: list[Derivation]) -> range:
     """Of one text with two meanings, the words that are read in two ways."""
-    part = tuple(confusion.spans[0].split())
-    starts = (n for n in range(len(words)) if words[n : n + len(part)] == part)
+    words = tuple(word for source in sources for word in source.words)
+    part, first = tuple(confusion.spans[0].split()), sources[0]
+    starts = [n for n in range(len(words)) if words[n : n + len(part)] == part]
+    # The words may come twice, as the name of a room and of a device in it.
+    differing = {
+        leaf.start
+        for leaf in first.leaves
+        if not confusion.differing_values.isdisjoint(first.outputs_of(leaf))
+    }
+    starts.sort(key=lambda start: start not in differing)
     return next((range(start, start + len(part)) for start in starts), range(len(words)))

@@ -12,6 +12,7 @@ from confusekit.confusions.model import Confusion
 from confusekit.errors import InputError, Position
 from confusekit.files.text import held_in_memory
 from confusekit.forecast.estimates import estimated
+from confusekit.forecast.forecaster import Forecaster
 from confusekit.formats.loading import PathLike, Paths
 from confusekit.grammar.model import Grammar
 from confusekit.grammar.tree import nesting_limit
@@ -223,11 +224,19 @@ class _Fixer:
     def by_hand(self, state: _State) -> list[Remedy]:
         causes = group(state.compiled, state.confusions)
         causes.sort(key=lambda cause: -sum(confusion.errors for confusion in cause))
-        remedies, found = self.remedies(state), dict[object, Remedy]()
+        remedies, found = self.remedies(state), list[Remedy]()
         for cause in causes[:_MOST_BY_HAND]:
-            remedy = replace(remedies(cause)[0], edits=())
-            found.setdefault((remedy.text, remedy.position), remedy)
-        return list(found.values())
+            options = [*remedies(cause)]
+            if options[0].kind == "confirm" and state.is_small:
+                # What does not end the pair may still help its likeliest sentences.
+                options[:0] = remedies(_by_likeliest(state.compiled, cause))
+            if any(_repeats(option, other) for option in options for other in found):
+                continue
+            options += remedies.last_resorts(cause, remedies.checker.sides(cause[0]))
+            fitting = (o for o in options if not any(_contradicts(o, other) for other in found))
+            if (remedy := next(fitting, None)) and not any(_repeats(remedy, r) for r in found):
+                found.append(replace(remedy, edits=()))
+        return found
 
     def _verified(
         self, state: _State, planner: Planner, syllables: float, opened: dict[str, Draft]
@@ -290,6 +299,32 @@ def _is_behind(planned: Planned, confusions: list[Confusion]) -> bool:
             if is_new and all(wording <= set(words) for wording in wordings):
                 return True
     return False
+
+
+def _by_likeliest(compiled: Compilation, cause: list[Confusion]) -> list[Confusion]:
+    """The cause with the example that `analyze` gives it."""
+    first = cause[0]
+    same = (
+        c for c in compiled.part(_likeliest) if (c.words, c.intents) == (first.words, first.intents)
+    )
+    return [next(same, first)._replace(errors=first.errors), *cause[1:]]
+
+
+def _likeliest(compiled: Compilation) -> list[Confusion]:
+    found = Forecaster(compiled).worst(_MOST_BY_HAND, lambda confusion: True)
+    return sorted(found, key=lambda confusion: -confusion.errors)
+
+
+def _repeats(a: Remedy, b: Remedy) -> bool:
+    """Whether both say the same, or do away with the same words."""
+    if a.old and a.old.casefold() == b.old.casefold():
+        return a.position == b.position or (a.text == b.text and not a.new)
+    return (a.text, a.position) == (b.text, b.position)
+
+
+def _contradicts(a: Remedy, b: Remedy) -> bool:
+    """Whether one does away with the words that the other counts on."""
+    return any(x.old and x.old.casefold() == y.new.casefold() for x, y in ((a, b), (b, a)))
 
 
 def _in_original(remedy: Remedy, drafts: dict[str, Draft]) -> Remedy:

@@ -6,6 +6,7 @@ from confusekit.compiled_grammar import Compilation
 from confusekit.confusions.group import number_family
 from confusekit.confusions.model import Confusion
 from confusekit.errors import Position
+from confusekit.grammar.tree import Text
 from confusekit.lexicon.languages import writes_spaces
 from confusekit.lexicon.words import WILDCARD, Words
 from confusekit.remedy import Remedy, RemedyKind
@@ -14,6 +15,7 @@ from confusekit.rewording.checking import Checked, Checker, Side
 from confusekit.rewording.editing.draft import Draft
 from confusekit.rewording.editing.editor import Editor
 from confusekit.rewording.editing.plain import Edits, in_case_of
+from confusekit.rewording.naturalness import is_natural
 
 MOST_REMEDIES = 3
 _MOST_WORDINGS = 3
@@ -81,8 +83,12 @@ class Remedies:
                 left = sum(other.errors for other in cause if other.words != example.words)
                 found.append(advice("narrow", text, 1000 * left, place))
             return found
+        if example.kind != "wildcard" and (name := self._name_in_built_in(sides)):
+            old, where = " ".join(name.text.split()), self._how(name.position)
+            text = f'Give "{old}" a {"more distinct" if " " in old else "longer"} name{where}.'
+            text = f'Keep "{old}" for one meaning only{where}.' if a == b else text
+            return [Remedy("rename", text, old, "", name.position, (), errors, errors)]
         place = self._own_place(sides)
-        how = self.compiled.grammar.managed_files.get(place.file) if place else None
         if example.kind == "wildcard":
             text = "Give the command with the wildcard a word of its own, or ask which is meant."
         elif a == b:
@@ -92,11 +98,12 @@ class Remedies:
             said, heard = (a, b) if a and b else (said, heard)
             other = ", or find other words for one of them" if place else ""
             text = f'Confirm before acting on "{heard}", which may have been "{said}"{other}.'
-        return [advice("confirm", f"{text[:-1]} ({how})." if how else text, errors, place)]
+        return [advice("confirm", f"{text[:-1]}{self._how(place)}.", errors, place)]
 
     def _other_wording(self, side: Side) -> list[Checked]:
         """Who cannot edit the grammar can still say something else."""
-        changes = list(self.checker.changes.synonyms(side.source))
+        synonyms = self.checker.changes.synonyms(side.source)
+        changes = [change for change in synonyms if is_natural(change, self.compiled.grammar)]
         risky = set(side.source.words[side.span.start : side.span.stop])
         changes.sort(key=lambda c: (risky <= set(c.result), self.checker.syllables(c)))
         checked = next(self.checker.safe(changes[:_MOST_WORDINGS], side), None)
@@ -112,23 +119,41 @@ class Remedies:
         built_in = self.compiled.grammar.built_in_files
         return next((place for place in places if place and place.file not in built_in), None)
 
+    def _name_in_built_in(self, sides: list[Side]) -> Text | None:
+        """The user's name in the engine's own sentence, to which nobody can add a question."""
+        built_in = self.compiled.grammar.built_in_files
+        names = (
+            leaf.node
+            for source, span, _, _ in sides
+            for leaf in source.leaves
+            if source.command.position.file in built_in
+            and leaf.start < span.stop
+            and span.start < leaf.end
+        )
+        own = [name for name in names if name.position and name.position.file not in built_in]
+        return min(own, key=lambda name: len(name.text), default=None)
+
+    def _how(self, place: Position | None) -> str:
+        """An aside on how to change a file that a program owns."""
+        how = self.compiled.grammar.managed_files.get(place.file) if place else None
+        return f" ({how})" if how else ""
+
     def _described(self, change: Change) -> tuple[RemedyKind, str, str, str]:
         old, new, result = map(self._joined, (change.old, change.new, change.result))
+        if change.kind == "say":
+            return "say", old, new, f'Say "{new}" in place of "{old}".'
+        leaf = change.leaves[0]
+        where = self._how(leaf.position)
         if change.kind == "drop":
-            return "drop", old, new, f'Drop "{old}"; "{new}" means the same.'
+            return "drop", old, new, f'Drop "{old}"; "{new}" means the same{where}.'
         if change.kind == "require":
             return "require", old, new, f'Make "{new}" required, as in "{result}".'
-        if change.kind == "say":
-            return "say", old, new, f'Say "{new}", which means the same.'
-        leaf = change.leaves[0]
-        how = self.compiled.grammar.managed_files.get(leaf.position.file) if leaf.position else None
-        where = f" ({how})" if how else ""
         if change.wordings == (change.new,) or (change.outputs and len(change.wordings) == 1):
             old, new = (
                 " ".join(leaf.text.split()),
                 in_case_of(leaf.text.strip(), change.wordings[0]),
             )
-            if how or any(old == value for _, value in change.outputs):
+            if where or any(old == value for _, value in change.outputs):
                 return "rename", old, new, f'Rename "{old}" to "{new}"{where}.'
         if not change.wordings:
             source = self._joined(change.source.words)

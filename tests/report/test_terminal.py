@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -177,3 +178,32 @@ def test_the_lint_shows_the_worst_twenty_and_counts_the_rest(write, run):
     brief, whole = (run("check", path, *more).stdout.splitlines() for more in ([], ["--all"]))
     assert brief == [*whole[:20], "… and 5 more (5 same-text); --all shows them.", *whole[25:]]
     assert whole[-1] == "25 errors."
+
+
+def test_a_home_in_the_current_folder_is_named_after_it_and_says_once_how_to_edit(report):
+    registry, how = ".storage/core.entity_registry", "rename it in Settings"
+    grammar = replace(
+        report.grammar,
+        files=("en.json",),
+        built_in_files={"en.json": "home-assistant:en"},
+        managed_files={registry: how},
+    )
+    remedy = Remedy("rename", f'Give "Pit" a longer name ({how}).', "Pit", "", None, (), 9, 9)
+    side = replace(report.findings[0].b, file=registry)
+    shown = text(replace(report, grammar=grammar), b=side, remedies=(remedy,))
+    assert shown.startswith(f"{Path.cwd().name}: ")
+    assert shown.count(how) == 1
+
+
+def test_the_stand_in_intent_of_a_rule_grammar_is_not_shown(write, run):
+    rule = "public <a> = pick it {take} | pit it {hole};"
+    shown = run("analyze", write("g.jsgf", f"#JSGF V1.0;\ngrammar g;\n{rule}\n")).stdout
+    assert "=take" in shown
+    assert "result" not in shown
+
+
+def test_one_error_is_singular(write, run):
+    log = write("log.csv", "reference,hypothesis\npick it up,pit it up\n")
+    shown = run("evaluate", log).stdout
+    assert "1 utterance, " in shown
+    assert "1 error among" in shown

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from confusekit import CompiledGrammar, InputError, check, fix, match_sentence
+from confusekit import CompiledGrammar, InputError, analyze, check, fix, match_sentence
 from confusekit.rewording import checking
 from confusekit.rewording.editing import yaml_files
 
@@ -96,3 +96,25 @@ def test_a_talon_alphabet_keeps_its_letters(write):
     assert fix("g", write=True).pairs == (1, 0)
     entries = [line.split(": ") for line in path.read_text().splitlines()[2:]]
     assert [(word[0], letter) for word, letter in entries] == [("b", "b"), ("p", "p")]
+
+
+def test_what_is_left_gets_the_remedy_of_analyze(write):
+    text = "intents:\n  a: ['replay [the] message']\n  b: ['reply [to] [the] message']\n"
+    path = write("g.yaml", text)
+    (left,) = fix(path).by_hand
+    assert left.kind == "require"
+    assert left.text == analyze(path).findings[0].remedies[0].text
+
+
+def test_remedies_by_hand_do_not_drop_what_another_counts_on(write):
+    text = "[Halt]\npause\nwait\n[Feet]\npaws\n[Mass]\nweight\n"
+    left = fix(write("sentences.ini", text), threshold=0.1).by_hand
+    assert len(left) == 2
+    assert not {remedy.old for remedy in left} & {remedy.new for remedy in left if remedy.new}
+
+
+def test_a_short_name_in_a_home_gets_one_line_and_no_question(store):
+    lamp = {"entity_id": "light.bar", "name": "Bar", "aliases": [], "options": {}}
+    store("core.entity_registry", entities=[lamp])
+    left = [remedy for remedy in fix("config").by_hand if remedy.position]
+    assert [remedy.text.partition(" (")[0] for remedy in left] == ['Give "Bar" a longer name']

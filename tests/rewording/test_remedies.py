@@ -54,3 +54,39 @@ def test_a_home_gets_new_names_and_no_edit_of_built_in_sentences(write):
     assert any((remedy.kind, remedy.old) == ("rename", "Bathroom") for remedy in found)
     assert not any(remedy.edits for remedy in found)
     assert {remedy.position.file for remedy in found if remedy.position} == {"home.yaml"}
+
+
+@pytest.mark.parametrize(("synonym", "is_dropped"), [("wassup", False), ("good morning", True)])
+def test_a_wording_is_not_dropped_for_a_much_rarer_one(write, synonym, is_dropped):
+    path = write("g.yaml", f"intents:\n  greet: [hello, {synonym}]\n  colour: [yellow]\n")
+    found = [r for r in remedies(path, "hello", "yellow") if r.new == synonym]
+    assert [remedy.kind for remedy in found] == ["drop"] * is_dropped
+
+
+def test_a_training_example_is_not_dropped(write):
+    examples = "nlu:\n- intent: lock\n  examples: |\n    - lock it\n    - freeze it\n"
+    path = write("nlu.yml", f"{examples}- intent: open\n  examples: |\n    - unlock it\n")
+    assert not {"drop", "say"} & {remedy.kind for remedy in remedies(path, "lock", "unlock")}
+
+
+@pytest.mark.parametrize("template", ["gold [doubloon]", "the [olympic] gold"])
+def test_a_rare_or_narrowing_word_is_not_made_required(write, template):
+    rival = "the cold" if template.startswith("the") else "cold"
+    path = write("g.yaml", f"intents:\n  a: ['{template}']\n  b: [{rival}]\n")
+    assert "require" not in {remedy.kind for remedy in remedies(path, "gold", "cold")}
+
+
+def test_two_devices_of_one_name_are_not_mended_at_the_area(write, store):
+    store("core.area_registry", areas=[{"id": "s", "name": "Studio", "aliases": []}])
+    device = {"name": "Studio", "area_id": "s", "aliases": [], "options": {}}
+    entities = [{"entity_id": f"{domain}.s", **device} for domain in ("light", "media_player")]
+    registry = store("core.entity_registry", entities=entities)
+    findings = [f for f in analyze("config").findings if f.kind == "same-text"]
+    places = [f.remedies[0].position.file for f in findings if f.a.file == f.b.file]
+    assert set(places) == {str(registry)}
+
+
+def test_another_wording_says_what_it_replaces():
+    found = [r for f in analyze("home-assistant:en").findings for r in f.remedies]
+    said = [remedy for remedy in found if remedy.kind == "say"]
+    assert said and all(r.text == f'Say "{r.new}" in place of "{r.old}".' for r in said)

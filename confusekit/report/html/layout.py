@@ -10,6 +10,7 @@ from confusekit.confusions.spans import span_texts
 from confusekit.errors import Position
 from confusekit.measures.costs import Risk
 from confusekit.report.places import grammar_name, own_root
+from confusekit.report.verdict import commands_at_risk
 from confusekit.results import Finding, GrammarSummary, HeatCell, PhrasePair, Report
 
 _BARS = 8
@@ -42,7 +43,7 @@ class Layout:
         intents = sorted({intent for finding in ordered for intent in finding.intents})
         self.intents = {intent: number for number, intent in enumerate(intents)}
         self.costliest = sorted(self.counted, key=lambda e: -e.finding.errors_per_1000)[:_BARS]
-        self.commands = report.forecast.commands[:_BARS]
+        self.commands = commands_at_risk(report)[:_BARS]
 
     def place(self, position: Position) -> str:
         """From the grammar's own folder, so that no path of the machine shows or is searched."""
