@@ -14,6 +14,9 @@ _MOST_RARER = 10
 
 
 def is_natural(change: Change, grammar: Grammar) -> bool:
+    # A trained engine still takes a wording that its examples have lost.
+    if any(TRAINING_NOTE.format(name) in grammar.notes for name in grammar.format.split(", ")):
+        return change.kind == "reword" and bool(change.outputs)
     if change.kind == "reword":
         return True
     new = _rarest(change.new, grammar.language)
@@ -21,9 +24,6 @@ def is_natural(change: Change, grammar: Grammar) -> bool:
         # Inside a sentence, a word with a sense of its own narrows the next: "the [desk] light".
         is_inside = all(shared_ends(change.source.words, change.result)) and not change.outputs
         return new >= (_FUNCTION_WORD if is_inside else _RARE)
-    # A trained engine still takes a wording that its examples have lost.
-    if any(TRAINING_NOTE.format(name) in grammar.notes for name in grammar.format.split(", ")):
-        return False
     return new * _MOST_RARER >= min(_rarest(change.old, grammar.language), _FUNCTION_WORD)
 
 

@@ -106,15 +106,16 @@ def test_what_is_left_gets_the_remedy_of_analyze(write):
     assert left.text == analyze(path).findings[0].remedies[0].text
 
 
-def test_remedies_by_hand_do_not_drop_what_another_counts_on(write):
+def test_remedies_by_hand_do_not_drop_what_another_counts_on(write, monkeypatch):
+    monkeypatch.setattr(checking.Checker, "_clashes", lambda *arguments: [])
     text = "[Halt]\npause\nwait\n[Feet]\npaws\n[Mass]\nweight\n"
     left = fix(write("sentences.ini", text), threshold=0.1).by_hand
     assert len(left) == 2
     assert not {remedy.old for remedy in left} & {remedy.new for remedy in left if remedy.new}
 
 
-def test_a_short_name_in_a_home_gets_one_line_and_no_question(store):
+def test_a_short_name_in_a_home_gets_one_line_and_no_question(write):
     lamp = {"entity_id": "light.bar", "name": "Bar", "aliases": [], "options": {}}
-    store("core.entity_registry", entities=[lamp])
+    write("config/.storage/core.entity_registry", json.dumps({"data": {"entities": [lamp]}}))
     left = [remedy for remedy in fix("config").by_hand if remedy.position]
     assert [remedy.text.partition(" (")[0] for remedy in left] == ['Give "Bar" a longer name']

@@ -66,7 +66,7 @@ def test_a_wording_is_not_dropped_for_a_much_rarer_one(write, synonym, is_droppe
 def test_a_training_example_is_not_dropped(write):
     examples = "nlu:\n- intent: lock\n  examples: |\n    - lock it\n    - freeze it\n"
     path = write("nlu.yml", f"{examples}- intent: open\n  examples: |\n    - unlock it\n")
-    assert not {"drop", "say"} & {remedy.kind for remedy in remedies(path, "lock", "unlock")}
+    assert [remedy.kind for remedy in remedies(path, "lock", "unlock")] == ["confirm"]
 
 
 @pytest.mark.parametrize("template", ["gold [doubloon]", "the [olympic] gold"])
@@ -76,14 +76,11 @@ def test_a_rare_or_narrowing_word_is_not_made_required(write, template):
     assert "require" not in {remedy.kind for remedy in remedies(path, "gold", "cold")}
 
 
-def test_two_devices_of_one_name_are_not_mended_at_the_area(write, store):
-    store("core.area_registry", areas=[{"id": "s", "name": "Studio", "aliases": []}])
-    device = {"name": "Studio", "area_id": "s", "aliases": [], "options": {}}
-    entities = [{"entity_id": f"{domain}.s", **device} for domain in ("light", "media_player")]
-    registry = store("core.entity_registry", entities=entities)
-    findings = [f for f in analyze("config").findings if f.kind == "same-text"]
-    places = [f.remedies[0].position.file for f in findings if f.a.file == f.b.file]
-    assert set(places) == {str(registry)}
+def test_two_devices_of_one_name_are_not_mended_at_the_room_of_that_name(write):
+    devices = "[{value: lamp, say: studio}, {value: radio, say: studio}]"
+    slots = f"slots:\n  room: [studio]\n  device: {devices}\n"
+    path = write("g.yaml", slots + "intents:\n  start: ['in the {room} start {device}']\n")
+    assert {remedy.position.line for remedy in remedies(path, "studio")} == {3}
 
 
 def test_another_wording_says_what_it_replaces():
