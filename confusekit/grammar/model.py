@@ -93,6 +93,8 @@ class Grammar:
     managed_files: Mapping[str, str] = field(default_factory=dict)
     # Groups of alternatives that were read as one meaning, though the files do not say so.
     assumed_synonyms: tuple[tuple[Text, ...], ...] = ()
+    # The sentences train a model, which also accepts wordings that are not among them.
+    is_training_data: bool = False
 
     def __repr__(self) -> str:
         return f"<Grammar: {len(self.commands):,} templates, {self.format}, {self.language}>"
@@ -149,4 +151,5 @@ def merge(grammars: list[Grammar]) -> Grammar:
         {file: name for grammar in grammars for file, name in grammar.built_in_files.items()},
         {file: how for grammar in grammars for file, how in grammar.managed_files.items()},
         tuple(group for grammar in grammars for group in grammar.assumed_synonyms),
+        any(grammar.is_training_data for grammar in grammars),
     )

@@ -1,7 +1,6 @@
 """Whether people would go along with a change, judged by how common its words are."""
 
 from confusekit.confusions.spans import shared_ends
-from confusekit.formats.bots.bot import TRAINING_NOTE
 from confusekit.grammar.model import Grammar
 from confusekit.lexicon.frequencies import frequencies
 from confusekit.lexicon.words import Words, is_opaque
@@ -15,7 +14,7 @@ _MOST_RARER = 10
 
 def is_natural(change: Change, grammar: Grammar) -> bool:
     # A trained engine still takes a wording that its examples have lost.
-    if any(TRAINING_NOTE.format(name) in grammar.notes for name in grammar.format.split(", ")):
+    if grammar.is_training_data:
         return change.kind == "reword" and bool(change.outputs)
     if change.kind == "reword":
         return True

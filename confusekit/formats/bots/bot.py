@@ -27,7 +27,7 @@ from confusekit.grammar.tree import (
 from confusekit.lexicon.words import split_words
 from confusekit.listing import listed
 
-TRAINING_NOTE = (
+_TRAINING_NOTE = (
     "the sentences are training examples, not a closed grammar: {} also accepts wordings "
     "that are not checked"
 )
@@ -146,10 +146,11 @@ class Bot:
             notes=(
                 *self.notes,
                 *(f"{what} are left out: {listed([*n])}" for what, n in self.left_out.items()),
-                *(() if is_closed else (TRAINING_NOTE.format(self.engine),)),
+                *(() if is_closed else (_TRAINING_NOTE.format(self.engine),)),
             ),
             examples=tuple(self.examples),
             built_in_files=self.built_in_files,
+            is_training_data=not is_closed,
         )
 
 
