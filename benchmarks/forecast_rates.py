@@ -53,10 +53,8 @@ def main() -> None:
     print_bands("Home Assistant, in the fit", [(whole, RateCurve())])
     print("\n| order | first 5 | first 20 |\n| --- | --- | --- |")
     for sort in ("expected", "distance"):
-        # No transcript can show one text with two meanings, or a wildcard's.
-        findings = grammar.analyze(top=60, sort=sort).findings
-        audible = [f for f in findings if f.kind not in ("same-text", "wildcard")]
-        shares = (f"{explained(audible, rows_of(log), top):.0%}" for top in (5, 20))
+        findings = grammar.analyze(top=20, sort=sort).findings
+        shares = (f"{explained(findings, rows_of(log), top):.0%}" for top in (5, 20))
         print(f"| {sort} | {' | '.join(shares)} |")
 
 

@@ -13,14 +13,14 @@ from confusekit.coherence.vocabulary import closest_words, clusters
 from confusekit.compiled_grammar import Compilation, Progress
 from confusekit.confusions import pipeline
 from confusekit.confusions.describe import describe, has_own_side, sentence_pair
-from confusekit.confusions.group import Cause, group
+from confusekit.confusions.group import Cause, group, number_family
 from confusekit.confusions.intent_examples import intent_examples
 from confusekit.confusions.model import Confusion, Parsed
 from confusekit.confusions.rank import Sort, rank
 from confusekit.confusions.selection import Selection
 from confusekit.confusions.spans import span_texts
 from confusekit.errors import InputError
-from confusekit.evaluation.log_join import LISTED, LogJoin
+from confusekit.evaluation.log_join import LogJoin
 from confusekit.files.nodes import unknown
 from confusekit.forecast.forecaster import Forecaster
 from confusekit.grammar.tree import nesting_limit
@@ -30,6 +30,8 @@ from confusekit.rewording.checking import Checker
 from confusekit.rewording.remedies import Remedies
 
 DEFAULT_TOP, MAX_TOP = 20, 10**12
+# A family's errors are a sum of many small pairs, which a short list would otherwise cut off.
+_FEWEST_SUMMED = 100
 
 
 class AnalysisOptions(TypedDict, total=False):
@@ -66,8 +68,7 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
         found = [confusion for cause in closest for confusion in cause]
         rated = list(forecaster.rated(found, keep_direction=sort == "distance"))
         if sort == "expected" or join:
-            listed = max(top, LISTED) if join else top
-            rated = _joined(forecaster.worst(listed + 12, keep), rated)
+            rated = _joined(compiled, forecaster.worst(max(top + 12, _FEWEST_SUMMED), keep), rated)
         if join:
             rated = join.joined(forecaster, rated, keep)
         causes = _own_first(compiled, rank(group(compiled, rated), sort), sort)[:top]
@@ -137,12 +138,20 @@ def _in_sorted_order(confusion: Confusion) -> Confusion:
     return confusion if is_sorted or not confusion.is_reversible else confusion.reversed()
 
 
-def _joined(forecast: list[Confusion], searched: list[Confusion]) -> list[Confusion]:
+def _joined(
+    compiled: Compilation, forecast: list[Confusion], searched: list[Confusion]
+) -> list[Confusion]:
     """What both found counts once, but the search knows all the intents that it affects."""
 
     def key(confusion: Confusion) -> object:
         if confusion.kind == "same-text":
             return confusion.intents, confusion.parting and confusion.words
+        if confusion.is_reversible and (family := number_family(compiled, confusion)):
+            # The forecast shares the errors of all numbers out among a few of them.
+            sides = (
+                frozenset(span.split() - compiled.number_words.keys()) for span in confusion.spans
+            )
+            return family, frozenset(sides)
         return confusion.is_reversible, confusion.words
 
     summed = set(map(key, forecast))

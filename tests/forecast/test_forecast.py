@@ -149,3 +149,11 @@ def test_a_sampled_forecast_is_the_same_on_every_run():
     first, second = (analyze(grammar_from_dict(data), top=3, seed=seed) for seed in (0, 1))
     assert not first.forecast.complete
     assert (first.forecast, first.findings) == (second.forecast, second.findings)
+
+
+def test_a_familys_errors_are_counted_once_however_many_findings_are_asked_for():
+    compiled = CompiledGrammar(grammar_from_dict(HOME))
+    few, many = compiled.analyze(top=2), compiled.analyze(top=200)
+    errors = [[f.errors_per_1000 for f in report.findings[:2]] for report in (few, many)]
+    assert errors[0] == pytest.approx(errors[1])
+    assert sum(f.errors_per_1000 for f in many.findings) <= 1.01 * many.forecast.errors_per_1000
