@@ -13,7 +13,7 @@ from confusekit.coherence.vocabulary import closest_words, clusters
 from confusekit.compiled_grammar import Compilation, Progress
 from confusekit.confusions import pipeline
 from confusekit.confusions.describe import describe, has_own_side, sentence_pair
-from confusekit.confusions.group import Cause, group, number_family
+from confusekit.confusions.group import Cause, group
 from confusekit.confusions.intent_examples import intent_examples
 from confusekit.confusions.model import Confusion, Parsed
 from confusekit.confusions.rank import Sort, rank
@@ -68,7 +68,7 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
         found = [confusion for cause in closest for confusion in cause]
         rated = list(forecaster.rated(found, keep_direction=sort == "distance"))
         if sort == "expected" or join:
-            rated = _joined(compiled, forecaster.worst(max(top + 12, _FEWEST_SUMMED), keep), rated)
+            rated = forecaster.joined(forecaster.worst(max(top + 12, _FEWEST_SUMMED), keep), rated)
         if join:
             rated = join.joined(forecaster, rated, keep)
         causes = _own_first(compiled, rank(group(compiled, rated), sort), sort)[:top]
@@ -136,26 +136,6 @@ def _selection(options: AnalysisOptions) -> Selection:
 def _in_sorted_order(confusion: Confusion) -> Confusion:
     is_sorted = (confusion.spans[0], confusion.a) <= (confusion.spans[1], confusion.b[0])
     return confusion if is_sorted or not confusion.is_reversible else confusion.reversed()
-
-
-def _joined(
-    compiled: Compilation, forecast: list[Confusion], searched: list[Confusion]
-) -> list[Confusion]:
-    """What both found counts once, but the search knows all the intents that it affects."""
-
-    def key(confusion: Confusion) -> object:
-        if confusion.kind == "same-text":
-            return confusion.intents, confusion.parting and confusion.words
-        if confusion.is_reversible and (family := number_family(compiled, confusion)):
-            # The forecast shares the errors of all numbers out among a few of them.
-            sides = (
-                frozenset(span.split() - compiled.number_words.keys()) for span in confusion.spans
-            )
-            return family, frozenset(sides)
-        return confusion.is_reversible, confusion.words
-
-    summed = set(map(key, forecast))
-    return forecast + [c._replace(errors=0) if key(c) in summed else c for c in searched]
 
 
 def _own_first(compiled: Compilation, causes: list[Cause], sort: Sort) -> list[Cause]:

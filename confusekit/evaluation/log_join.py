@@ -215,7 +215,7 @@ def _errors_by_cause(
     summed = {confusion.words for confusion in worst}
     others = {c.words: c for cause in causes for c in cause if c.words not in summed}
     errors = [0.0] * len(causes)
-    for confusion in (*worst, *forecaster.rated(others.values())):
+    for confusion in forecaster.joined(worst, forecaster.rated(others.values())):
         for number in [numbers[key] for key in keys(compiled, confusion) if key in numbers][:1]:
             errors[number] += confusion.errors
     return errors

@@ -11,7 +11,7 @@ from confusekit.automata.network import NONE
 from confusekit.automata.pair_search import Example
 from confusekit.compiled_grammar import Compilation
 from confusekit.confusions.candidates import Coverage
-from confusekit.confusions.group import Grouping
+from confusekit.confusions.group import Grouping, number_family
 from confusekit.confusions.model import Confusion
 from confusekit.confusions.score import score
 from confusekit.confusions.verify import confusions_of
@@ -101,6 +101,22 @@ class Forecaster:
             elif confusion.kind != "same-text" and (self._is_whole or not confusion.is_reversible):
                 self._unsummed[confusion.a.intent] += errors
             yield confusion._replace(errors=errors)
+
+    def joined(self, worst: list[Confusion], searched: Iterable[Confusion]) -> list[Confusion]:
+        """What both found counts once, but the search knows all the intents that it affects."""
+        compiled = self.compiled
+
+        def key(confusion: Confusion) -> object:
+            if confusion.kind == "same-text":
+                return confusion.intents, confusion.parting and confusion.words
+            if confusion.is_reversible and (family := number_family(compiled, confusion)):
+                # The errors of all numbers are shared out among a few of them.
+                numbers = compiled.number_words.keys()
+                return family, frozenset(frozenset(s.split() - numbers) for s in confusion.spans)
+            return confusion.is_reversible, confusion.words
+
+        summed = set(map(key, worst))
+        return worst + [c._replace(errors=0) if key(c) in summed else c for c in searched]
 
     def summary(self, top: int) -> Forecast:
         """It includes the confusions that were `rated`."""
