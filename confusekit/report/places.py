@@ -27,8 +27,9 @@ def _own_files(grammar: GrammarSummary) -> set[str]:
 def grammar_name(grammar: GrammarSummary) -> str:
     if (root := own_root(grammar)).name:
         return str(root)
-    if grammar.built_in_files and _own_files(grammar) and (folder := Path(root).resolve().name):
-        return folder
+    here, own = Path.cwd(), [Path(file).resolve() for file in _own_files(grammar)]
+    if grammar.built_in_files and own and here.name and all(here in f.parents for f in own):
+        return here.name
     names = {grammar.built_in_files.get(file, file) for file in grammar.files}
     return names.pop() if len(names) == 1 else counted(len(grammar.files), "file")
 
