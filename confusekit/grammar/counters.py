@@ -6,11 +6,10 @@ from functools import cache
 from itertools import dropwhile
 
 from confusekit.grammar.model import Grammar
+from confusekit.grammar.rewriting import Rewrite, rewritten
 from confusekit.grammar.tree import (
     Choice,
     Expression,
-    Permutation,
-    Repeat,
     Rule,
     Sequence,
     Slot,
@@ -29,36 +28,17 @@ def with_counters(grammar: Grammar) -> Grammar:
     """`{hour}時に` becomes `{hour}に`, where each number of the slot is said with 時."""
     if resolve_language(grammar.language) != "ja":
         return grammar
-    joiner = _Joiner()
-    commands = tuple(
-        replace(command, body=joiner.rewrite(command.body)) for command in grammar.commands
-    )
-    return replace(grammar, commands=commands)
+    return rewritten(grammar, _Joiner().change)
 
 
 class _Joiner:
     def __init__(self) -> None:
-        self._rewritten: dict[Expression, Expression] = {}
         self._counted = cache(_counted)
 
-    def rewrite(self, node: Expression) -> Expression:
-        if node in self._rewritten:
-            return self._rewritten[node]
-        new = node
-        match node:
-            case Rule():
-                # Known before its body is, because the body may lead back to it.
-                new = self._rewritten[node] = replace(node)
-                new.body = self.rewrite(node.body)
-            case Repeat():
-                new = replace(node, item=self.rewrite(node.item))
-            case Choice() | Permutation():
-                new = replace(node, items=tuple(map(self.rewrite, node.items)))
-            case Sequence():
-                new = self._sequence(list(map(self.rewrite, node.items)))
-        return self._rewritten.setdefault(node, new)
-
-    def _sequence(self, items: list[Expression]) -> Sequence:
+    def change(self, node: Expression, rewrite: Rewrite) -> Sequence | None:
+        if not isinstance(node, Sequence):
+            return None
+        items = list(map(rewrite, node.items))
         for index in reversed(range(len(items))):
             slot, rest = items[index], Sequence(tuple(items[index + 1 :]))
             is_number = isinstance(slot, Slot) and all(_is_number(v.spoken) for v in slot.values)

@@ -5,12 +5,10 @@ from dataclasses import replace
 from functools import cache
 
 from confusekit.grammar.model import Grammar
+from confusekit.grammar.rewriting import Rewrite, rewritten
 from confusekit.grammar.tree import (
     Choice,
     Expression,
-    Permutation,
-    Repeat,
-    Rule,
     Sequence,
     Slot,
     Tag,
@@ -47,31 +45,19 @@ def with_minus_signs(grammar: Grammar) -> Grammar:
                 signed.add(ways["-"])
     if not signed:
         return grammar
-    rewritten: dict[Expression, Expression] = {
-        text: replace(text, text=_LAST_HYPHEN.sub("−", text.text)) for text in signed
-    }
 
     @cache
-    def values(old: tuple[Value, ...]) -> tuple[Value, ...]:
+    def values(old: tuple[Value, ...], rewrite: Rewrite) -> tuple[Value, ...]:
         return tuple(replace(value, spoken=rewrite(value.spoken)) for value in old)
 
-    def rewrite(node: Expression) -> Expression:
-        if node not in rewritten:
-            match node:
-                case Rule():
-                    # Known before its body is, because the body may lead back to it.
-                    rule = rewritten[node] = replace(node)
-                    rule.body = rewrite(node.body)
-                case Repeat():
-                    rewritten[node] = replace(node, item=rewrite(node.item))
-                case Sequence() | Choice() | Permutation():
-                    rewritten[node] = replace(node, items=tuple(map(rewrite, node.items)))
-                case Slot():
-                    rewritten[node] = replace(node, values=values(node.values))
-        return rewritten.get(node, node)
+    def change(node: Expression, rewrite: Rewrite) -> Expression | None:
+        if isinstance(node, Slot):
+            return replace(node, values=values(node.values, rewrite))
+        if isinstance(node, Text) and node in signed:
+            return replace(node, text=_LAST_HYPHEN.sub("−", node.text))
+        return None
 
-    commands = tuple(replace(command, body=rewrite(command.body)) for command in grammar.commands)
-    return replace(grammar, commands=commands)
+    return rewritten(grammar, change)
 
 
 def _key(text: Text) -> str:
