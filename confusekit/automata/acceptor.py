@@ -103,9 +103,13 @@ class Acceptor:
             return DEAD
         return self.root_of((c for c in commands if c.body in self._above_wildcards), copied=True)
 
+    @cached_property
+    def has_chains(self) -> bool:
+        return any(outcome.leads_chain for outcome in self.outcomes)
+
     def wildcard_chain_root(self, first: int, commands: Iterable[Command]) -> int:
         """A command from the root, and then one of these that holds a wildcard."""
-        if WILDCARD not in self.words or not any(outcome.leads_chain for outcome in self.outcomes):
+        if WILDCARD not in self.words or not self.has_chains:
             return DEAD
         second = self.root_of(c for c in commands if c.body in self._above_wildcards)
         return self.chain_root(first, second)

@@ -61,7 +61,6 @@ def usage_of(compiled: Compilation, source: LogSource | None) -> Usage:
 
 def _commands_in(compiled: Compilation, words: Words) -> tuple[Words, ...]:
     """The sentence that an utterance is, or where commands chain the fewest in a row."""
-    chains = any(outcome.leads_chain for outcome in compiled.acceptor.outcomes)
 
     def sentence(part: Words) -> Words | None:
         return (
@@ -74,7 +73,7 @@ def _commands_in(compiled: Compilation, words: Words) -> tuple[Words, ...]:
     def split(start: int) -> tuple[Words, ...]:
         if compiled.parses(words[start:]):
             return (words[start:],)
-        ends = range(len(words) - 1, start, -1) if chains else ()
+        ends = range(len(words) - 1, start, -1) if compiled.acceptor.has_chains else ()
         heads = (words[start:end] for end in ends if compiled.parses(words[start:end]))
         ways = [(head, *rest) for head in heads if (rest := split(start + len(head)))]
         whole = None if ways else sentence(words[start:])

@@ -7,10 +7,10 @@ from collections.abc import Collection
 
 from confusekit.automata.pair_search import Roots
 from confusekit.compiled_grammar import Compilation
+from confusekit.forecast.prior import grammar_weights
 from confusekit.grammar import tree
 from confusekit.grammar.model import Command
 from confusekit.grammar.sampling import Sampler
-from confusekit.grammar.weights import Weights
 
 # A template with more sentences is no fixed wording.
 _FEW_SENTENCES = 16
@@ -45,7 +45,7 @@ def chain_roots(
         return []
     tiers: list[tuple[list[Command], float]] = [(list(commands), threshold)]
     if not is_given:
-        sampler = Sampler(compiled.grammar, Weights(compiled.grammar), 0)
+        sampler = Sampler(compiled.grammar, compiled.part(grammar_weights), 0)
         fixed = [command for command in commands if sampler.count(command.body) <= _FEW_SENTENCES]
         likely = [c for c in fixed if _holds_a_command(compiled, sampler, c.body)]
         high = min(threshold, compiled.scorer.measure.thresholds.high)

@@ -11,15 +11,14 @@ import numpy as np
 
 from confusekit.automata.nearest import NearestSearch, Query, Walk
 from confusekit.compiled_grammar import Compilation
+from confusekit.confusions.candidates import is_listable
 from confusekit.confusions.model import Parsed
 from confusekit.grammar.competition import Outcome, Parse
 from confusekit.grammar.context import Context
 from confusekit.grammar.model import Interpretation, SlotValues
 from confusekit.lexicon.words import WILDCARD, Words, is_opaque
 
-# A grammar of up to this many sentences is listed for a measure that the search cannot use.
-MAX_LISTED = 2000
-# In a larger one, the default measure proposes this many meanings.
+# In a grammar that is too large to list, the default measure proposes this many meanings.
 _RERANKED = 200
 # Less than any two distances differ by.
 _STEP = 1e-5
@@ -80,7 +79,7 @@ class Rivals:
         additive = self.scorer.additive
         reach = radius if additive is self.scorer else inf
         found = list(self._among_listed(said, top)) if self._is_listed else []
-        if self._chains or not self._is_listed:
+        if self.compiled.acceptor.has_chains or not self._is_listed:
             query = Query(self.compiled.part(_search), said, reach, self.purpose.values)
             if not self._is_listed:
                 walk = Walk(query, self._is_wanted)
@@ -88,7 +87,7 @@ class Rivals:
                     Near(said, (Parsed(n.words, n.parse),), n.distance) for n in walk.neighbours()
                 )
                 found += self._first_meanings(near, top if self.exact else max(top, _RERANKED))
-            if self._chains:
+            if self.compiled.acceptor.has_chains:
                 found += self._chain(said, query, found)
         if additive is not self.scorer:
             found = [n._replace(distance=self.scorer.distance(said, n.heard)) for n in found]
@@ -142,14 +141,7 @@ class Rivals:
 
     @cached_property
     def _is_listed(self) -> bool:
-        is_small = self.compiled.grammar.is_phrase_list
-        return not self.scorer.measure.additive and (
-            is_small or self.compiled.acceptor.sentence_count() <= MAX_LISTED
-        )
-
-    @cached_property
-    def _chains(self) -> bool:
-        return any(outcome.leads_chain for outcome in self.compiled.acceptor.outcomes)
+        return not self.scorer.measure.additive and is_listable(self.compiled)
 
     def _swallowing(self, said: Words) -> Iterator[Near]:
         """Commands whose wildcard takes the words, unless it is a catch-all or gives way."""
