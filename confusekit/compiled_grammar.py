@@ -27,6 +27,8 @@ from confusekit.results import GrammarSummary, GuessedWord, OpaqueSlot
 # Called with the current step and the share of the work that is done.
 Progress: TypeAlias = Callable[[str, float], None]
 Part = TypeVar("Part")
+# The keywords that say how files are read, and so cannot apply to a grammar that is loaded.
+READING_OPTIONS = ("slots", "context", "input_format", "columns")
 
 
 def no_progress(step: str, share: float) -> None:

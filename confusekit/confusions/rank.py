@@ -41,5 +41,5 @@ def _by_errors(cause: Cause) -> Cause:
     return sorted(cause, key=key)
 
 
-def errors_of(cause: Cause) -> float:
+def errors_of(cause: Iterable[Confusion]) -> float:
     return sum(confusion.errors for confusion in cause)

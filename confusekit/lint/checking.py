@@ -8,7 +8,13 @@ from pathlib import Path
 from typing import Any, Unpack, cast
 
 from confusekit.arguments import several
-from confusekit.compiled_grammar import Compilation, GrammarOptions, Progress, no_progress
+from confusekit.compiled_grammar import (
+    READING_OPTIONS,
+    Compilation,
+    GrammarOptions,
+    Progress,
+    no_progress,
+)
 from confusekit.distances.options import MEASURE_FILES
 from confusekit.errors import InputError, Position
 from confusekit.files.git import Commit
@@ -138,7 +144,7 @@ def overridden_target(
     options = {
         key: value
         for key, value in target.options.items()
-        if not (loaded and key in ("slots", "context", "language", "input_format", "columns"))
+        if not (loaded and key in (*READING_OPTIONS, "language"))
     }
     severities = {rule: parse_severity(rule, level) for rule, level in rules.items()}
     return replace(

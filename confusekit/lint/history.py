@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from confusekit.compiled_grammar import Compilation
+from confusekit.compiled_grammar import READING_OPTIONS, Compilation
 from confusekit.errors import InputError
 from confusekit.files.git import Commit
 from confusekit.formats.loading import as_paths
@@ -14,7 +14,7 @@ from confusekit.formats.registry import SIDE_SUFFIXES, SUFFIXES, source_format
 from confusekit.lint.settings import Target, read_settings
 
 # The options that say what the grammar is. How it is measured is taken from the present.
-_GRAMMAR_OPTIONS = ("slots", "lexicon", "context", "language", "input_format", "columns")
+_GRAMMAR_OPTIONS = (*READING_OPTIONS, "language", "lexicon")
 
 
 def compile_earlier(

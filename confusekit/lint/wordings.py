@@ -62,6 +62,11 @@ class Group(NamedTuple):
         return Complaint(message, *places, self.finding, tuple(rivals), is_mild)
 
     @property
+    def likewise(self) -> str:
+        others = listed(list(map(quoted, self.finding.family)), 5)
+        return f"; likewise {others}" if others else ""
+
+    @property
     def further_intents(self) -> str:
         others = sorted(set(self.finding.intent_pairs) - {self.confusions[0].intents})
         places = [f"in {a}" if a == b else f"between {a} and {b}" for a, b in others]

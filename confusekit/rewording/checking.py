@@ -11,7 +11,7 @@ from confusekit.confusions.spans import differing_spans, shared_ends
 from confusekit.forecast.rates import odds_between
 from confusekit.lexicon.words import Words
 from confusekit.rewording.changes import Change, Changes
-from confusekit.rewording.derivations import Derivation, derivation_of, text_key
+from confusekit.rewording.derivations import Derivation, Leaf, derivation_of, text_key
 from confusekit.rewording.naturalness import is_natural
 from confusekit.rewording.rivals import Near, Purpose, Rivals
 from confusekit.rewording.syllables import count_syllables
@@ -32,6 +32,11 @@ class Side(NamedTuple):
     span: range
     others: tuple[Derivation, ...]
     rival: Words
+
+    @property
+    def differing_leaves(self) -> list[Leaf]:
+        span = self.span
+        return [x for x in self.source.leaves if x.start < span.stop and span.start < x.end]
 
 
 class Checked(NamedTuple):

@@ -9,6 +9,7 @@ from confusekit.arguments import several
 from confusekit.compiled_grammar import Compilation, GrammarOptions, Progress, no_progress
 from confusekit.confusions.group import group
 from confusekit.confusions.model import Confusion
+from confusekit.confusions.rank import errors_of
 from confusekit.errors import InputError, Position
 from confusekit.files.text import held_in_memory
 from confusekit.forecast.estimates import estimated
@@ -223,7 +224,7 @@ class _Fixer:
 
     def by_hand(self, state: _State) -> list[Remedy]:
         causes = group(state.compiled, state.confusions)
-        causes.sort(key=lambda cause: -sum(confusion.errors for confusion in cause))
+        causes.sort(key=lambda cause: -errors_of(cause))
         remedies, found = self.remedies(state), list[Remedy]()
         for cause in causes[:_MOST_BY_HAND]:
             options = [*remedies(cause)]

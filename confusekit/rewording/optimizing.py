@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Unpack
 
 from confusekit.arguments import several
-from confusekit.compiled_grammar import Compilation, GrammarOptions
+from confusekit.compiled_grammar import READING_OPTIONS, Compilation, GrammarOptions
 from confusekit.distances.options import make_scorer
 from confusekit.errors import InputError, Position
 from confusekit.formats.loading import Paths
@@ -80,9 +80,7 @@ def optimize(
         InputError: A file or an option cannot be used, or no choice has so few syllables.
     """
     scoring: dict[str, Any] = dict(options)
-    reading = {
-        key: scoring.pop(key, None) for key in ("slots", "context", "input_format", "columns")
-    }
+    reading = {key: scoring.pop(key, None) for key in READING_OPTIONS}
     around = {key: v for key in ("slots", "context") if grammar and (v := reading.pop(key))}
     limits = scoring.pop("limits", None)
     if grammar and not isinstance(grammar, Compilation):

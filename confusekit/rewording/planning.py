@@ -56,9 +56,7 @@ class Planner:
         self._sides: dict[Hashable, dict[int, Side]] = {}
         for number in sorted(range(len(confusions)), key=lambda n: -self._weights[n]):
             for side in self.checker.sides(confusions[number]):
-                leaves = side.source.leaves
-                inside = [x for x in leaves if x.start < side.span.stop and side.span.start < x.end]
-                key = tuple(text_key(leaf.node) for leaf in inside or leaves)
+                key = tuple(text_key(x.node) for x in side.differing_leaves or side.source.leaves)
                 self._sides.setdefault(key, {}).setdefault(number, side)
         self._options = [list(self._options_for(sides)) for sides in self._sides.values()]
 

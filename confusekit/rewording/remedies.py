@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from confusekit.compiled_grammar import Compilation
 from confusekit.confusions.group import number_family
 from confusekit.confusions.model import Confusion
+from confusekit.confusions.rank import errors_of
 from confusekit.errors import Position
 from confusekit.grammar.tree import Text
-from confusekit.lexicon.languages import writes_spaces
 from confusekit.lexicon.words import WILDCARD, Words
 from confusekit.remedy import Remedy, RemedyKind
 from confusekit.rewording.changes import Change
@@ -55,11 +55,11 @@ class Remedies:
     def remedy(
         self, checked: Checked, edits: Edits, cause: Sequence[Confusion], cured: list[Confusion]
     ) -> Remedy:
-        change, before = checked.change, sum(confusion.errors for confusion in cause)
+        change, before = checked.change, errors_of(cause)
         # The new words are said as often as the old, and meet rivals at lower odds.
         odds = sum(self.checker.odds(c.a.words, c.heard) for c in cured)
         share = min(checked.odds / odds, 1) if odds else 1
-        after = before - (1 - share) * sum(confusion.errors for confusion in cured)
+        after = before - (1 - share) * errors_of(cured)
         kind, old, new, text = self._described(change)
         position = change.leaves[0].position if change.leaves else None
         errors = 1000 * before, 1000 * max(after, 0)
@@ -67,7 +67,7 @@ class Remedies:
 
     def last_resorts(self, cause: Sequence[Confusion], sides: list[Side]) -> list[Remedy]:
         """Where no checked change was found. The recogniser's errors stay as they are."""
-        example, errors = cause[0], 1000 * sum(confusion.errors for confusion in cause)
+        example, errors = cause[0], 1000 * errors_of(cause)
         a, b = example.spans
 
         def advice(kind: RemedyKind, text: str, after: float, place: Position | None) -> Remedy:
@@ -113,8 +113,7 @@ class Remedies:
         places = (
             side.source.command.position if templates else leaf.node.position
             for side in sides
-            for leaf in side.source.leaves
-            if templates or (leaf.start < side.span.stop and side.span.start < leaf.end)
+            for leaf in (side.source.leaves if templates else side.differing_leaves)
         )
         built_in = self.compiled.grammar.built_in_files
         return next((place for place in places if place and place.file not in built_in), None)
@@ -124,11 +123,9 @@ class Remedies:
         built_in = self.compiled.grammar.built_in_files
         names = (
             leaf.node
-            for source, span, _, _ in sides
-            for leaf in source.leaves
-            if source.command.position.file in built_in
-            and leaf.start < span.stop
-            and span.start < leaf.end
+            for side in sides
+            if side.source.command.position.file in built_in
+            for leaf in side.differing_leaves
         )
         own = [name for name in names if name.position and name.position.file not in built_in]
         return min(own, key=lambda name: len(name.text), default=None)
@@ -162,9 +159,7 @@ class Remedies:
         return "reword", old, new, f'Change "{old}" to "{new}"{where}.'
 
     def _joined(self, words: Words) -> str:
-        return (
-            (" " * writes_spaces(self.compiled.grammar.language)).join(words).replace(WILDCARD, "…")
-        )
+        return self.compiled.matcher.separator.join(words).replace(WILDCARD, "…")
 
 
 def is_about_numbers(compiled: Compilation, confusion: Confusion) -> bool:

@@ -3,9 +3,8 @@ from collections.abc import Iterator
 from confusekit.confusions.model import Confusion
 from confusekit.lint.inspection import Inspection
 from confusekit.lint.results import Identity, canonical
-from confusekit.lint.rule import REWORD, Complaint, Rule, Violation, quoted
+from confusekit.lint.rule import REWORD, Complaint, Rule, Violation
 from confusekit.lint.wordings import alike, grouped
-from confusekit.listing import listed
 
 # These stand for intents in the identity of a chain, since almost any two commands would do.
 _ONE, _TWO = "a command", "two commands in a row"
@@ -47,9 +46,8 @@ def complaints(inspection: Inspection, new: list[Violation]) -> Iterator[Complai
             )
             yield group.complaint(message, is_mild=True)
         else:
-            others = listed(list(map(quoted, group.finding.family)), 5)
             rivals = dict.fromkeys(" ".join(confusion.heard) for confusion in group.confusions)
-            yield group.complaint(alike(group) + (f"; likewise {others}" if others else ""), rivals)
+            yield group.complaint(alike(group) + group.likewise, rivals)
 
 
 RULE = Rule(

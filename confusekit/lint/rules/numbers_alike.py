@@ -4,9 +4,8 @@ from confusekit.confusions.group import number_family
 from confusekit.confusions.model import Confusion
 from confusekit.grammar.numbers import is_number
 from confusekit.lint.inspection import Inspection
-from confusekit.lint.rule import Complaint, Rule, Violation, quoted
+from confusekit.lint.rule import Complaint, Rule, Violation
 from confusekit.lint.wordings import alike, between_intents, grouped
-from confusekit.listing import listed
 
 
 def is_within_slot(inspection: Inspection, confusion: Confusion) -> bool:
@@ -30,9 +29,7 @@ def violations(inspection: Inspection) -> Iterator[Violation]:
 def complaints(inspection: Inspection, new: list[Violation]) -> Iterator[Complaint]:
     """All numbers of a slot have one remedy."""
     for group in grouped(inspection, new, lambda c: frozenset(dict(c.differing_values))):
-        others = listed(list(map(quoted, group.finding.family)), 5)
-        likewise = f"; likewise {others}" if others else ""
-        yield group.complaint(alike(group) + likewise + group.further_intents)
+        yield group.complaint(alike(group) + group.likewise + group.further_intents)
 
 
 RULE = Rule(

@@ -3,9 +3,8 @@ from collections.abc import Iterator
 from confusekit.confusions.group import group as causes_of
 from confusekit.lint.inspection import Inspection
 from confusekit.lint.results import Identity, canonical
-from confusekit.lint.rule import REWORD, Complaint, Rule, Violation, quoted
+from confusekit.lint.rule import REWORD, Complaint, Rule, Violation
 from confusekit.lint.wordings import grouped
-from confusekit.listing import listed
 
 
 def violations(inspection: Inspection) -> Iterator[Violation]:
@@ -26,9 +25,7 @@ def complaints(inspection: Inspection, new: list[Violation]) -> Iterator[Complai
         message = (
             f'"{here.text}" means both {here.meaning} and {there.meaning} at {group.elsewhere}'
         )
-        if family := group.finding.family:
-            message += f"; likewise {listed(list(map(quoted, family)), 5)}"
-        yield group.complaint(message + group.further_intents)
+        yield group.complaint(message + group.likewise + group.further_intents)
 
 
 RULE = Rule("same-text", "error", "One text has two meanings", REWORD, complaints, violations)
