@@ -50,14 +50,6 @@ class Forecaster:
         # By intent, the errors of what only a search finds: chains, wildcards and far rivals.
         self._unsummed: defaultdict[str, float] = defaultdict(float)
 
-    def rivals(self, sentence: Words) -> list[tuple[Words, float]]:
-        """What any sentence of the grammar is heard as, with P(heard | said), likeliest first."""
-        hearing, words = hear(self.compiled, [sentence]), self.compiled.acceptor.words
-        rates = hearing.rates
-        return [
-            (hearing.pair(r, words)[1], float(rates[r])) for r in np.argsort(-rates, kind="stable")
-        ]
-
     def risks(self) -> Doubles:
         """For each sentence of `hearing`, the chance that it is heard in other words, wrongly."""
         rows = self.hearing.rows

@@ -7,7 +7,6 @@ import pytest
 import confusekit
 from confusekit import CompiledGrammar, InputError, analyze, grammar_from_dict
 from confusekit.confusions.spans import shared_ends
-from confusekit.forecast.forecaster import Forecaster
 from confusekit.forecast.hearing import hear
 from confusekit.forecast.prior import Prior
 from confusekit.forecast.rates import odds_between
@@ -77,7 +76,8 @@ def test_a_small_grammar_is_summed_exactly():
 
 def test_rivals_share_one_unit_of_probability():
     compiled = CompiledGrammar.from_phrases(["to", "two", "too", "umbrella"])
-    rates = dict(Forecaster(compiled).rivals(("to",)))
+    hearing, words = hear(compiled, [("to",)]), compiled.acceptor.words
+    rates = {hearing.pair(row, words)[1]: rate for row, rate in enumerate(hearing.rates)}
     assert rates["two",] == pytest.approx(rates["too",]) == pytest.approx(1 / 3, abs=0.01)
 
 
