@@ -154,7 +154,7 @@ class Compilation:
                 opaque.setdefault(
                     (node.missing_list or node.slot or "*", not node.missing_list), node.position
                 )
-        unread = tree.above_opaque((c.body for c in grammar.commands), wildcards=False)
+        unread = tree.above_opaque(self.nodes, wildcards=False)
         return GrammarSummary(
             format=grammar.format,
             meaning=grammar.meaning,
@@ -189,9 +189,9 @@ class Compilation:
         found = (self._positions.get(word[start:end]) for start, end in spans)
         return next(filter(None, found), self.grammar.commands[0].position)
 
-    @cached_property
+    @property
     def nodes(self) -> list[tree.Expression]:
-        return tree.nodes_under(command.body for command in self.grammar.commands)
+        return self.grammar.nodes
 
     @cached_property
     def commands(self) -> dict[Outcome, list[Command]]:
@@ -211,9 +211,12 @@ class Compilation:
 
     @cached_property
     def _positions(self) -> dict[str, Position]:
+        firsts: dict[str, Position] = {}
+        for node in self.nodes:
+            if isinstance(node, tree.Text) and node.position:
+                firsts.setdefault(node.text, node.position)
         return {
-            word: node.position
-            for node in reversed(self.nodes)
-            if isinstance(node, tree.Text) and node.position
-            for word in split_words(node.text, self.grammar.language)
+            word: position
+            for text, position in reversed(firsts.items())
+            for word in split_words(text, self.grammar.language)
         }

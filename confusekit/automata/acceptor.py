@@ -116,7 +116,7 @@ class Acceptor:
 
     @cached_property
     def _above_wildcards(self) -> set[Expression]:
-        return above_opaque((command.body for command in self.grammar.commands), wildcards=True)
+        return above_opaque(self.grammar.nodes, wildcards=True)
 
     def _chain_root(self, first: int, second: int) -> int:
         """A command from one root and then one from the other; `DEAD` if they do not chain."""

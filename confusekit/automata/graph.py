@@ -12,6 +12,7 @@ DEAD = 0
 # Where the graph of a slot's values ends, and the node after the slot takes over.
 RETURN = 1
 _RETURNS = -1
+_ONLY_DEAD = frozenset({DEAD})
 
 
 class Token(NamedTuple):
@@ -41,7 +42,7 @@ class WordGraph:
         self.outcomes: list[tuple[int, ...]] = [(), (_RETURNS,)]
         # The most words that lead from each node to an end.
         self.heights = [0, 0]
-        self._token_numbers: dict[Token, int] = {}
+        self._token_numbers: dict[tuple[str, SlotValues], int] = {}
         self._nodes = {(self.edges[n], self.outcomes[n]): n for n in (DEAD, RETURN)}
         self._unions: dict[frozenset[int], int] = {}
         self._work = 0
@@ -52,9 +53,11 @@ class WordGraph:
         if number == len(self.edges):
             self.edges.append(edges)
             self.outcomes.append(outcomes)
-            heights = self.heights
-            ways = [heights[to] + (heights[-label] if label < 0 else 1) for label, to in edges]
-            heights.append(max(ways) if ways else 0)
+            heights, most = self.heights, 0
+            for label, to in edges:
+                if (height := heights[to] + (heights[-label] if label < 0 else 1)) > most:
+                    most = height
+            heights.append(most)
         return number
 
     def spend(self, work: int) -> None:
@@ -63,32 +66,36 @@ class WordGraph:
             raise TooLarge(f"the grammar expands past the limit of {MAX_EDGES:,} edges")
 
     def label(self, word: str, outputs: SlotValues) -> int:
-        token = Token(word, outputs)
-        number = self._token_numbers.setdefault(token, len(self.tokens))
+        number = self._token_numbers.setdefault((word, outputs), len(self.tokens))
         if number == len(self.tokens):
-            self.tokens.append(token)
+            self.tokens.append(Token(word, outputs))
         return number
 
     def union(self, nodes: Iterable[int]) -> int:
-        members = frozenset(nodes) - {DEAD}
+        members = frozenset(nodes) - _ONLY_DEAD
         if len(members) < 2:
             return next(iter(members), DEAD)
-        if members not in self._unions:
-            edges = (edge for member in members for edge in self.edges[member])
-            outcomes = {outcome for member in members for outcome in self.outcomes[member]}
-            self._unions[members] = self.join(edges, tuple(sorted(outcomes)))
-        return self._unions[members]
+        if (joined := self._unions.get(members)) is None:
+            edges: list[tuple[int, int]] = []
+            outcomes: list[int] = []
+            for member in members:
+                edges += self.edges[member]
+                outcomes += self.outcomes[member]
+            joined = self._unions[members] = self.join(edges, tuple(sorted(set(outcomes))))
+        return joined
 
-    def join(self, edges: Iterable[tuple[int, int]], outcomes: tuple[int, ...] = ()) -> int:
+    def join(self, edges: list[tuple[int, int]], outcomes: tuple[int, ...] = ()) -> int:
         """The node with these edges, those of one label merged."""
-        targets: dict[int, int] = {}
-        clashes: dict[int, list[int]] = {}
-        for label, target in edges:
-            if (first := targets.setdefault(label, target)) != target:
-                clashes.setdefault(label, [first]).append(target)
-        for label, several in clashes.items():
-            targets[label] = self.union(several)
-        return self.node(tuple(sorted(targets.items())), outcomes)
+        if len(edges) > 1 and len(dict(edges)) < len(edges):
+            targets: dict[int, int] = {}
+            clashes: dict[int, list[int]] = {}
+            for label, target in edges:
+                if (first := targets.setdefault(label, target)) != target:
+                    clashes.setdefault(label, [first]).append(target)
+            for label, several in clashes.items():
+                targets[label] = self.union(several)
+            edges = list(targets.items())
+        return self.node(tuple(sorted(edges)), outcomes)
 
     def with_outputs(self, node: int, outputs: SlotValues) -> int:
         """The node with `outputs` on each first word."""
@@ -100,9 +107,8 @@ class WordGraph:
                 return -self.with_outputs(-label, outputs)
             return self.label(self.tokens[label].word, outputs + self.tokens[label].outputs)
 
-        return self.join(
-            ((relabel(label), to) for label, to in self.edges[node]), self.outcomes[node]
-        )
+        edges = [(relabel(label), to) for label, to in self.edges[node]]
+        return self.join(edges, self.outcomes[node])
 
     def spliced(self, root: int, ending: Callable[[int], int]) -> int:
         """A copy in which each outcome is replaced by the node `ending(outcome)`.
@@ -112,7 +118,7 @@ class WordGraph:
         copies: dict[int, int] = {}
         for node in self.reachable(root, through_slots=False):
             edges = [(label, copies[to]) for label, to in self.edges[node] if copies[to] != DEAD]
-            then = self.union(map(ending, self.outcomes[node]))
+            then = self.union(map(ending, self.outcomes[node])) if self.outcomes[node] else DEAD
             if edges and self.edges[then]:
                 edges += [(-then, DEAD), *(edge for edge in self.edges[then] if edge[0] < 0)]
             copies[node] = self.node(tuple(edges), self.outcomes[then]) if edges else then
@@ -138,8 +144,10 @@ class WordGraph:
         seen, stack = set(roots), list(roots)
         while stack:
             for label, target in self.edges[stack.pop()]:
-                for node in (target, -label) if label < 0 and through_slots else (target,):
-                    if node not in seen:
-                        seen.add(node)
-                        stack.append(node)
+                if target not in seen:
+                    seen.add(target)
+                    stack.append(target)
+                if label < 0 and through_slots and -label not in seen:
+                    seen.add(-label)
+                    stack.append(-label)
         return sorted(seen)

@@ -5,14 +5,14 @@ x -> ax + b, composed in the order spoken, for slots that a sentence can fill tw
 64 bits. Two sentences mean the same if one's element times the other's inverse is the identity.
 """
 
+from itertools import chain
 from typing import TypeAlias
 
 import numpy as np
 
 from confusekit.automata.acceptor import Acceptor
 from confusekit.automata.network import random_numbers
-from confusekit.distances.sounds import Ints
-from confusekit.grammar.model import SlotValues
+from confusekit.distances.sounds import Ints, lengths_of
 from confusekit.kernels import kernel
 
 Element: TypeAlias = tuple[int, int, int]
@@ -27,23 +27,35 @@ def output_hashes(acceptor: Acceptor) -> Ints:
     outputs += [(("", outcome.intent), *outcome.fixed_slots) for outcome in acceptor.outcomes]
     outputs += [(("", "\0copy"),)] * len(acceptor.outcomes)
     repeated = acceptor.repeated_slots
-    labels = sorted({label for some in outputs for label in some})
-    numbers = random_numbers(2 * len(labels)).reshape(-1, 2).tolist()
-    hashes = dict(zip(labels, numbers, strict=True))
+    rows = {some: number for number, some in enumerate(dict.fromkeys([(), *outputs]))}
+    said = list(chain.from_iterable(rows))
+    labels = {label: number for number, label in enumerate(sorted(set(said)))}
+    hashes = random_numbers(2 * len(labels)).reshape(-1, 2)
+    is_ordered = np.fromiter((slot in repeated for slot, _ in labels), np.bool_)
+    numbers = np.fromiter(map(labels.__getitem__, said), np.int64)
+    lengths = lengths_of(list(rows))
+    starts = np.cumsum(lengths) - lengths
 
-    def row(some: SlotValues) -> tuple[int, ...]:
-        total, a, b = 0, 1, 0
-        for label in some:
-            first, second = hashes[label]
-            if label[0] in repeated:
-                a, b = a * first % 2**64, a * second + b
-            else:
-                total += first
-        inverse = pow(a, -1, 2**64) if a != 1 else 1
-        return tuple(n % 2**64 for n in (total, a, b, -total, inverse, -inverse * b))
+    total, a, b = np.repeat(np.array([[0], [1], [0]], np.int64), len(rows), axis=1)
+    longer = np.arange(len(rows))
+    for place in range(lengths.max()):
+        longer = longer[lengths[longer] > place]
+        label = numbers[starts[longer] + place]
+        (first, second), ordered = hashes[label].T, is_ordered[label]
+        total[longer] += first * ~ordered
+        b[longer] += a[longer] * second * ordered
+        a[longer] *= np.where(ordered, first, 1)
+    inverse = _inverses(a)
+    table = np.column_stack([total, a, b, -total, inverse, -inverse * b])
+    return table[list(map(rows.__getitem__, [(), *outputs]))]
 
-    rows = {some: row(some) for some in {(), *outputs}}
-    return np.array([rows[some] for some in [(), *outputs]], np.uint64).view(np.int64)
+
+def _inverses(odd: Ints) -> Ints:
+    """By Newton's method: a number is its own inverse in 3 bits, and each step doubles the bits."""
+    inverse = odd
+    for _ in range(5):
+        inverse = inverse * (2 - odd * inverse)
+    return inverse
 
 
 @kernel

@@ -1,6 +1,7 @@
 """Turns the syntax tree into the word graph, from the end of a sentence to its start."""
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import combinations
 from typing import TypeAlias
 
@@ -36,6 +37,7 @@ class Unfolder:
         self._slots: dict[tuple[str, int], tree.Slot] = {}
         self._value_roots: dict[_Pending, int] = {}
         self._rule_tails: dict[object, _Tail] = {}
+        self._parts_from_last = cache(lambda text: fold(text, language).split(" ")[::-1])
 
     def sentences(self, body: Expression, then: int) -> int:
         """The node from which `body` leads to the node `then`."""
@@ -51,15 +53,16 @@ class Unfolder:
         if not tail:
             return tail
         self.graph.spend(1)
+        # Most nodes are of these kinds, and `match` takes several times as long to tell them.
+        if isinstance(node, tree.Text):
+            return self._text(node.text, tail)
+        if isinstance(node, tree.Sequence):
+            for item in reversed(node.items):
+                tail = self._prepend(item, tail)
+            return tail
+        if isinstance(node, tree.Choice):
+            return self._merge([self._prepend(item, tail) for item in node.items])
         match node:
-            case tree.Text():
-                return self._text(fold(node.text, self.language), tail)
-            case tree.Sequence():
-                for item in reversed(node.items):
-                    tail = self._prepend(item, tail)
-                return tail
-            case tree.Choice():
-                return self._merge([self._prepend(item, tail) for item in node.items])
             case tree.Rule():
                 return self._rule(node, tail)
             case tree.Slot():
@@ -75,30 +78,32 @@ class Unfolder:
             case tree.Repeat():
                 return self._repeat(node, self._close(tail))
 
-    def _text(self, folded: str, tail: _Tail) -> _Tail:
-        for number, part in enumerate(reversed(folded.split(" "))):
-            if number:
+    def _text(self, text: str, tail: _Tail) -> _Tail:
+        follows_space = False
+        for part in self._parts_from_last(text):
+            if follows_space:
                 tail = self._close(tail)
             if part:
                 tail = self._glue(part, tail)
+            follows_space = True
         return tail
 
     def _glue(self, fragment: str | tree.Slot, tail: _Tail) -> _Tail:
         self.graph.spend(len(tail))
-        is_text = isinstance(fragment, str)
-        tail = {
-            (
-                (f"{fragment}{rest[0]}", *rest[1:])
-                if is_text and rest and isinstance(rest[0], str)
-                else (fragment, *rest),
-                outputs,
-            ): node
-            for (rest, outputs), node in tail.items()
-        }
-        return tail if self.joins_fragments else self._close(tail)
+        glued: _Tail = {}
+        for (rest, outputs), node in tail.items():
+            if not rest:
+                glued[(fragment,), outputs] = node
+            elif isinstance(fragment, str) and isinstance(rest[0], str):
+                glued[(fragment + rest[0], *rest[1:]), outputs] = node
+            else:
+                glued[(fragment, *rest), outputs] = node
+        return glued if self.joins_fragments else self._close(glued)
 
     def _close(self, tail: _Tail) -> _Tail:
         """A space: each unfinished word becomes an edge."""
+        if len(tail) == 1 and _NOTHING_PENDING in tail:
+            return tail
         edges, waiting = [], {}
         forms: dict[tuple[int, tuple[tree.Slot, ...]], list[int]] = {}
         for pending, node in tail.items():
@@ -116,25 +121,24 @@ class Unfolder:
                 edges.append((-root, node))
         if edges:
             beside = waiting.get(_NOTHING_PENDING, DEAD)
-            joined = self.graph.join(
-                [*edges, *self.graph.edges[beside]], self.graph.outcomes[beside]
-            )
-            waiting[_NOTHING_PENDING] = joined
+            edges += self.graph.edges[beside]
+            waiting[_NOTHING_PENDING] = self.graph.join(edges, self.graph.outcomes[beside])
         return waiting
 
     def _merge(self, tails: list[_Tail]) -> _Tail:
         if len(tails) == 1:
             return tails[0]
-        nodes: dict[_Pending, list[int]] = {}
+        merged: _Tail = {}
+        clashes: dict[_Pending, list[int]] = {}
         for tail in tails:
             for pending, node in tail.items():
-                nodes.setdefault(pending, []).append(node)
-        if len(nodes) > MAX_JOINED_FORMS * (5 if self._inside_slot else 1):
+                if (first := merged.setdefault(pending, node)) != node:
+                    clashes.setdefault(pending, [first]).append(node)
+        if len(merged) > MAX_JOINED_FORMS * (5 if self._inside_slot else 1):
             raise InputError(f"one word has over {MAX_JOINED_FORMS:,} forms, which is the limit")
-        return {
-            p: found[0] if len(found) == 1 else self.graph.union(found)
-            for p, found in nodes.items()
-        }
+        for pending in filter(clashes.__contains__, merged) if clashes else ():
+            merged[pending] = self.graph.union(clashes[pending])
+        return merged
 
     def _slot(self, node: tree.Slot, tail: _Tail) -> _Tail:
         slot = self._slots.setdefault((node.name, id(node.values)), node)

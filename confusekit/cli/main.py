@@ -76,8 +76,8 @@ def cli() -> None:
 
 
 def main() -> None:
-    # Grammars and imports make many objects and few cycles; collecting often takes a fifth longer.
-    gc.set_threshold(200_000)
+    # Grammars and imports make many objects and few cycles, so most runs need no collection.
+    gc.set_threshold(2_000_000)
     # IPA cannot be written in the encodings of LANG=C or of a Windows pipe.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

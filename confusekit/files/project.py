@@ -4,6 +4,8 @@ A lint prints what it reads, so a grammar from a stranger must not name or link 
 """
 
 import os
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 from confusekit.errors import InputError, Position
@@ -38,9 +40,21 @@ def project_root(path: Path) -> Path:
     return Path.cwd() if folder.is_relative_to(Path.cwd()) else folder.parent.resolve()
 
 
-def require_inside(path: Path, root: Path, position: Position) -> None:
-    target = Path(os.path.realpath(path))
-    if not target.is_relative_to(root) or ".git" in map(str.lower, target.relative_to(root).parts):
+def real_paths(paths: Iterable[Path]) -> dict[Path, Path]:
+    """Each with its links followed. A folder is looked up once, however many files it holds."""
+    real_folder = cache(lambda folder: Path(os.path.realpath(folder)))
+    return {
+        path: Path(os.path.realpath(path))
+        if path.name == ".." or os.path.islink(path)  # noqa: PTH114 (false for too long a name)
+        else real_folder(path.parent) / path.name
+        for path in paths
+    }
+
+
+def require_inside(path: Path, root: Path, position: Position, real: Path | None = None) -> None:
+    """`real` is the path with its links followed, if that is known."""
+    target = real or Path(os.path.realpath(path))
+    if not target.is_relative_to(root) or ".git" in map(str.lower, target.parts[len(root.parts) :]):
         raise InputError(
             f"{path} leads outside the project ({root}); move the file into the project", position
         )
@@ -78,9 +92,9 @@ def files_under(folder: Path) -> list[Path]:
         unseen = []
         for name in sorted(folders):
             path = Path(parent, name)
-            if not name.startswith(".") and path.resolve() not in visited:
-                require_inside(path, root, Position(str(path)))
-                visited.add(path.resolve())
+            if not name.startswith(".") and (real := path.resolve()) not in visited:
+                require_inside(path, root, Position(str(path)), real)
+                visited.add(real)
                 unseen.append(name)
         folders[:] = unseen
         found += [Path(parent, name) for name in names if not name.startswith(".")]

@@ -2,12 +2,19 @@
 
 import re
 from collections.abc import Collection, Iterable
+from itertools import groupby
 from pathlib import Path
 
 from confusekit.errors import InputError, Position
 from confusekit.files.archives import in_archive
 from confusekit.files.outputs import is_report
-from confusekit.files.project import files_under, is_folder, project_root, require_inside
+from confusekit.files.project import (
+    files_under,
+    is_folder,
+    project_root,
+    real_paths,
+    require_inside,
+)
 from confusekit.files.text import read_keywords
 from confusekit.files.xml import root_name
 from confusekit.formats import unread
@@ -48,13 +55,13 @@ class Claims:
             self._take(self._only or self._format_of_named(source), [source])
 
     def _take(self, known: Format, paths: Iterable[Path]) -> None:
-        for path in paths:
-            self._files.setdefault(known, {}).setdefault(path.resolve(), path)
+        for path, real in real_paths(paths).items():
+            self._files.setdefault(known, {}).setdefault(real, path)
 
     def _add_folder(self, folder: Path, root: Path) -> None:
         files = files_under(folder)
         if self._excluded:
-            files = [path for path in files if path.resolve() not in self._excluded]
+            files = [path for path, real in real_paths(files).items() if real not in self._excluded]
         found: dict[Path, Format] = {}
         for known in self._formats:
             if known.claims_folders:
@@ -63,8 +70,8 @@ class Claims:
                 taken = {*claim.read, *claim.side_files}
                 files = [path for path in files if path not in taken]
         files = [path for path in files if self._may_be_grammar(path)]
-        for path in (*found, *files):
-            require_inside(path, root, Position(str(path)))
+        for path, real in real_paths((*found, *files)).items():
+            require_inside(path, root, Position(str(path)), real)
         plain: dict[Path, Format] = {}
         for path in files.copy():
             text = read_keywords(path)
@@ -87,8 +94,8 @@ class Claims:
                 f"this folder holds no grammar in {kind}{advice}", Position(str(folder))
             )
         self.passed_over += [path for path in files if path not in found]
-        for path, fit in found.items():
-            self._take(fit, [path])
+        for fit, paths in groupby(found, found.__getitem__):
+            self._take(fit, paths)
 
     def _by_suffix(self, path: Path) -> list[Format]:
         return [known for known in self._formats if path.suffix.lower() in known.suffixes]

@@ -23,7 +23,7 @@ from confusekit.grammar.minus_signs import with_minus_signs
 from confusekit.grammar.model import Grammar, ReadOptions, merge
 from confusekit.grammar.ranges import shared_ranges
 from confusekit.grammar.slots import read_supplied
-from confusekit.grammar.tree import Opaque, nesting_limit, nodes_under
+from confusekit.grammar.tree import Opaque, nesting_limit
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Paths: TypeAlias = PathLike | Iterable[PathLike]
@@ -175,7 +175,7 @@ def _finish(
         raise InputError("; ".join(causes), position)
     notes = list(grammar.notes)
     if supplied := options.slots(grammar.language):
-        used = set(nodes_under(command.body for command in grammar.commands))
+        used = set(grammar.nodes)
         # Each use of a wildcard is a node of its own.
         supplied = {n: v for n, v in supplied.items() if v and not isinstance(v[0].spoken, Opaque)}
         notes += [
@@ -188,14 +188,16 @@ def _finish(
         for setting in map("=".join, options.context):
             if setting not in known:
                 raise InputError(unknown("context", setting, sorted(known)), position)
-    where = Context(frozenset({frozenset(Condition(*setting) for setting in options.context)}))
-    contexts = {command.context for command in grammar.commands}
-    narrowed = {c: replace(c & where, priority=c.priority) for c in contexts}
     commands = grammar.commands
     if options.context:
+        where = Context(frozenset({frozenset(Condition(*setting) for setting in options.context)}))
+        contexts = {command.context for command in commands}
+        narrowed = {c: replace(c & where, priority=c.priority) for c in contexts}
         commands = tuple(
             replace(c, context=narrowed[c.context]) for c in commands if narrowed[c.context].cases
         )
         if not commands:
             raise InputError("no command is active in that context", position)
-    return with_minus_signs(with_counters(replace(grammar, commands=commands, notes=tuple(notes))))
+    if (commands, tuple(notes)) != (grammar.commands, grammar.notes):  # A copy forgets its nodes.
+        grammar = replace(grammar, commands=commands, notes=tuple(notes))
+    return with_minus_signs(with_counters(grammar))

@@ -1,7 +1,7 @@
 """The notation of Talon and Dragonfly: `^go [to] (up | down) <number>+ {user.letter}$`."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
@@ -45,15 +45,16 @@ def parse_rule(rule: str, place: Callable[[int], Position], operators: str = "")
     return _Parser(rule, place, operators).group("", 0)
 
 
-def parts_of(part: Part) -> Iterator[Part]:
+def parts_of(part: Part) -> list[Part]:
     """The part and everything in it, in spoken order."""
-    yield part
+    parts = [part]
     if isinstance(part, Repeated):
-        yield from parts_of(part.item)
+        parts += parts_of(part.item)
     elif isinstance(part, Group):
         for alternative in part.alternatives:
             for item in alternative.items:
-                yield from parts_of(item)
+                parts += parts_of(item)
+    return parts
 
 
 def references(part: Part) -> list[Reference]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
 from typing import NamedTuple
 
@@ -68,6 +68,7 @@ def _implies(known: frozenset[Condition], asked: frozenset[Condition]) -> bool:
     )
 
 
+@lru_cache(2**14)
 def _can_hold(conditions: frozenset[Condition]) -> bool:
     values: dict[str, str] = {}
     for key, value, negated in conditions:

@@ -6,17 +6,7 @@ from functools import cache
 
 from confusekit.grammar.model import Grammar
 from confusekit.grammar.rewriting import Rewrite, rewritten
-from confusekit.grammar.tree import (
-    Choice,
-    Expression,
-    Sequence,
-    Slot,
-    Tag,
-    Text,
-    Value,
-    children,
-    nodes_under,
-)
+from confusekit.grammar.tree import Choice, Expression, Sequence, Slot, Tag, Text, Value, children
 from confusekit.lexicon.words import split_words
 
 _LAST_HYPHEN = re.compile(r"-(?!\S)")
@@ -24,7 +14,7 @@ _LAST_HYPHEN = re.compile(r"-(?!\S)")
 
 def with_minus_signs(grammar: Grammar) -> Grammar:
     """Such hyphens become "−", which is always spoken."""
-    nodes = nodes_under(command.body for command in grammar.commands)
+    nodes = grammar.nodes
     with_plus = {_key(node) for node in nodes if isinstance(node, Text) and "+" in node.text}
     if not with_plus:
         return grammar

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from confusekit.errors import InputError, Position
 from confusekit.grammar.context import ALWAYS, Context
-from confusekit.grammar.tree import Expression, Text
+from confusekit.grammar.tree import Expression, Text, nodes_under
 from confusekit.lexicon.languages import resolve_language
 
 DEFAULT_LANGUAGE = "en-us"
@@ -95,6 +96,11 @@ class Grammar:
     assumed_synonyms: tuple[tuple[Text, ...], ...] = ()
     # The sentences train a model, which also accepts wordings that are not among them.
     is_training_data: bool = False
+
+    @cached_property
+    def nodes(self) -> list[Expression]:
+        """Each once, in reading order."""
+        return nodes_under(command.body for command in self.commands)
 
     def __repr__(self) -> str:
         return f"<Grammar: {len(self.commands):,} templates, {self.format}, {self.language}>"

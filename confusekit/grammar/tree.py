@@ -112,6 +112,7 @@ class Rule:
 
 
 Expression: TypeAlias = Text | Sequence | Choice | Permutation | Repeat | Tag | Slot | Opaque | Rule
+_WITH_ITEMS = (Sequence, Choice, Permutation)
 
 NOTHING = Text("")
 SPACE = Text(" ")
@@ -134,20 +135,21 @@ def any_of(items: Iterable[Expression]) -> Expression:
 
 def spaced(items: Iterable[Expression]) -> Sequence:
     """The items in order, each as whole words."""
-    return Sequence((SPACE, *(part for item in items for part in (item, SPACE))))
+    parts: list[Expression] = [SPACE]
+    for item in items:
+        parts += item, SPACE
+    return Sequence(tuple(parts))
 
 
 def children(node: Expression) -> tuple[Expression, ...]:
-    match node:
-        case Sequence() | Choice() | Permutation():
-            return node.items
-        case Repeat():
-            return (node.item,)
-        case Slot():
-            return tuple(value.spoken for value in node.values)
-        case Rule():
-            return (node.body,)
-    return ()
+    # Every walk calls this, and `match` takes several times as long.
+    if isinstance(node, _WITH_ITEMS):
+        return node.items
+    if isinstance(node, Slot):
+        return tuple([value.spoken for value in node.values])
+    if isinstance(node, Repeat):
+        return (node.item,)
+    return (node.body,) if isinstance(node, Rule) else ()
 
 
 def nodes_under(roots: Iterable[Expression]) -> list[Expression]:
@@ -160,6 +162,8 @@ def nodes_under(roots: Iterable[Expression]) -> list[Expression]:
         if node in seen:
             continue
         seen[node] = None
+        if isinstance(node, Text):
+            continue
         if isinstance(node, Slot):
             if id(node.values) in seen_lists:
                 continue
@@ -168,23 +172,24 @@ def nodes_under(roots: Iterable[Expression]) -> list[Expression]:
     return list(seen)
 
 
-def above_opaque(roots: Iterable[Expression], *, wildcards: bool) -> set[Expression]:
-    """The wildcards, or else the slots without values, and the nodes that lead to one."""
+def above_opaque(nodes: list[Expression], *, wildcards: bool) -> set[Expression]:
+    """Of a tree's nodes: the wildcards, or else the slots without values, and what leads to one."""
+    stack: list[object] = [
+        node for node in nodes if isinstance(node, Opaque) and wildcards == (not node.missing_list)
+    ]
     parents: dict[object, list[object]] = {}
-    stack: list[object] = []
-    nodes = nodes_under(roots)
+    nodes = [node for node in nodes if not isinstance(node, Text)] if stack else []
     for node in nodes:
         above: object = node
-        if isinstance(node, Opaque) and wildcards == (not node.missing_list):
-            stack.append(node)
-        elif isinstance(node, Slot):
+        if isinstance(node, Slot):
             # Slots share their list of values, which is followed once.
             above = id(node.values)
             parents.setdefault(above, []).append(node)
             if len(parents[above]) > 1:
                 continue
         for child in children(node):
-            parents.setdefault(child, []).append(above)
+            if not isinstance(child, Text):
+                parents.setdefault(child, []).append(above)
     found = set(stack)
     while stack:
         stack += (new := set(parents.get(stack.pop(), ())) - found)

@@ -6,8 +6,6 @@ from itertools import combinations
 from pathlib import PureWindowsPath
 from typing import Any
 
-import networkx
-
 from confusekit.formats.conditions import MAX_CASES, either, outside, simplest
 from confusekit.formats.dragonfly.objects import UNKNOWN, Made, script_of
 from confusekit.formats.python.values import Unknown, items_of
@@ -67,6 +65,8 @@ def within(first: Context, second: Context) -> Context:
 
 def one_at_a_time(specs: Mapping[str, set[str]]) -> dict[str, Context]:
     """Of rules that are switched on by name, those that share many specs, as languages do."""
+    import networkx  # Slow to import, and every folder is offered to this format.
+
     alike = networkx.Graph(
         (a, b) for a, b in combinations(specs, 2) if len(specs[a] & specs[b]) >= _SPECS_OF_A_FAMILY
     )

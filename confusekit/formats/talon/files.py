@@ -53,7 +53,8 @@ class TalonFile:
 
 def full_name(name: str) -> str:
     """In a user's files, `self` is another name for `user`."""
-    return re.sub(r"^self\.", "user.", name.strip())
+    name = name.strip()
+    return f"user.{name[5:]}" if name.startswith("self.") else name
 
 
 def variable_of(reference: Reference) -> str:
@@ -78,16 +79,17 @@ def read_header(lines: list[tuple[str, Position]]) -> list[HeaderLine]:
 
 
 def unquote(text: str) -> str:
-    if not re.fullmatch(STRING, text):
+    if not text.startswith(('"', "'")) or not re.fullmatch(STRING, text):
         return text
     quote = 3 if text[:3] in ('"""', "'''") else 1
     return re.sub(r"\\(.)", lambda m: m[1] if m[1] in "\"'" else m[0], text[quote:-quote])
 
 
 def read_file(path: Path) -> TalonFile:
-    file = TalonFile(Position(str(path), 1))
+    name = str(path)
+    file = TalonFile(Position(name, 1))
     lines = [
-        (line, Position(str(path), number, len(line) - len(line.lstrip()) + 1))
+        (line, Position(name, number, len(line) - len(line.lstrip()) + 1))
         for number, line in enumerate(read_text(path).split("\n"), 1)
     ]
     dash = _dash_index([line for line, _ in lines])
