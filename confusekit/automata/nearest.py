@@ -92,9 +92,12 @@ class Query:
         self.search = search
         self.costs = costs = PhraseCosts(search.alphabet, words, search.strings, radius)
         self.barred = {token for value in without for token in search.tokens_with.get(value, ())}
+        # By string. Calls of slots, which count from the end, are always tried.
+        self.is_tried = np.append(costs.within_reach(), np.ones(len(search.slot_roots), np.bool_))
+        tried = (s[self.is_tried[s[:, STRING]]] for s in (search.slot_steps, search.outer_steps))
         self.slot_steps, self.outer_steps = (
             steps[~np.isin(steps[:, _TOKEN], list(self.barred))] if self.barred else steps
-            for steps in (search.slot_steps, search.outer_steps)
+            for steps in tried
         )
         if search.slot_roots:
             rows = costs.rows(max(search.slot_roots) + 1)
@@ -180,7 +183,8 @@ class Walk:
         """Each move's cost to the very end, its step (-1 ends) and the phrase's node after it."""
         search, costs, (node, after, start) = self.search, self.costs, place
         first, stop = search.first_steps[node : node + 2]
-        targets, strings = search.steps[first:stop, FROM_ROW], search.steps[first:stop, STRING]
+        tried = first + np.flatnonzero(self.query.is_tried[search.steps[first:stop, STRING]])
+        targets, strings = search.steps[tried, FROM_ROW], search.steps[tried, STRING]
         words, calls = np.flatnonzero(strings >= 0), np.flatnonzero(strings < 0)
         # Row 0 is for ending here.
         steps = np.zeros((len(words), 3), np.int64)
@@ -195,4 +199,4 @@ class Walk:
         rows, columns = np.nonzero(totals < costs.bound)
         found = totals[rows, columns]
         order = np.argsort(found, kind="stable")
-        return found[order], np.where(rows, rows - 1 + first, -1)[order], columns[order]
+        return found[order], np.append(-1, tried)[rows[order]], columns[order]

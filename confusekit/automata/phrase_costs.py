@@ -35,6 +35,7 @@ class PhraseCosts:
         # One row for each arc, turned so that the kernel reads those of a heard sound in a run.
         self._substitution = np.ascontiguousarray(substitution[arcs[:, SOUND]].T, np.float32)
         self._gap, self._strings = gap.astype(np.float32), strings
+        self._longest = int(strings.lengths.max(initial=0))
         numbers = np.arange(len(arcs))
         self._arcs = {
             1: np.stack([arcs[:, SOURCE], arcs[:, TARGET], arcs[:, SOUND], numbers], 1),
@@ -54,14 +55,21 @@ class PhraseCosts:
         row[0, node] = 0
         return row
 
+    def within_reach(self) -> NDArray[np.bool_]:
+        """For each string, whether it is within the radius of any stretch of the phrase."""
+        numbers = np.arange(len(self._strings.starts))
+        steps = np.stack([0 * numbers, numbers, numbers], axis=1)
+        anywhere = np.zeros((1, self.size), np.float32)
+        costs = self.lower(steps, anywhere, self.rows(len(steps)), 1)
+        return np.asarray((costs < self.bound).any(axis=1))
+
     def lower(self, steps: Ints, before: Rows, after: Rows, direction: int) -> Rows:
         """Lower rows of `after` to the cost of a row of `before` and a string, step by step.
 
         With a direction of 1 a cost is that of reaching a node; with -1, of going on from it.
-        Steps in a row with one origin and one string share their work.
+        Steps in a row with one origin share the work for the sounds that they start with.
         """
         sounds, starts, lengths, _ = self._strings
-        closed, row, previous = np.empty((3, before.shape[1]), np.float32)
         _lower(
             self._arcs[direction],
             self._substitution,
@@ -73,7 +81,7 @@ class PhraseCosts:
             steps,
             before,
             after,
-            (closed, row, previous),
+            np.empty((self._longest + 1, self.size), np.float32),
         )
         return after
 
@@ -90,16 +98,16 @@ def _lower(
     steps: Ints,
     before: Rows,
     after: Rows,
-    scratch: tuple[Rows, Rows, Rows],
+    table: Rows,
 ) -> None:
     sounds, starts, lengths = strings
-    size = before.shape[1]
-    closed, row, previous = scratch
-    origin, string, is_reached, is_alive, arcs = -1, 0, False, False, all_arcs
+    size, closed = before.shape[1], table[0]
+    origin, is_reached, arcs = -1, False, all_arcs
+    # The table has the rows of `depth` sounds from `first` on. The last may be past the bound.
+    first, depth, is_alive = 0, 0, True
     for step in range(len(steps)):
-        is_new = steps[step, FROM_ROW] != origin
-        if is_new:
-            origin = steps[step, FROM_ROW]
+        if steps[step, FROM_ROW] != origin:
+            origin, depth, is_alive = steps[step, FROM_ROW], 0, True
             for node in range(size):
                 closed[node] = before[origin, node] if before[origin, node] < bound else np.inf
             # The arcs before the first that can be reached play no part.
@@ -115,40 +123,35 @@ def _lower(
                 is_reached |= closed[node] < bound
         if not is_reached:
             continue
-        if is_new or steps[step, STRING] != string:
-            string = steps[step, STRING]
-            is_alive = True
-            if string < 0:
-                for node in range(size):
-                    row[node] = np.inf
-                for end in range(size):
-                    if before[origin, end] < bound:
-                        for node in range(size):
-                            row[node] = min(
-                                row[node], before[origin, end] + jumps[~string, end, node]
-                            )
-            else:
-                for node in range(size):
-                    row[node] = closed[node]
-                first = starts[string] + (lengths[string] - 1 if direction < 0 else 0)
-                for index in range(lengths[string]):
-                    heard = np.uint64(sounds[first + index * direction])
-                    least = np.float32(np.inf)
+        string, goal = steps[step, STRING], steps[step, TO_ROW]
+        if string < 0:
+            for end in range(size):
+                rest = before[origin, end]
+                if rest < bound:
                     for node in range(size):
-                        previous[node] = row[node]
-                        row[node] += gap[heard]
-                        least = min(least, row[node])
-                    for arc in range(len(arcs)):
-                        # Unsigned indices spare the check for negative ones.
-                        source, target = np.uint64(arcs[arc, 0]), np.uint64(arcs[arc, 1])
-                        cost = previous[source] + substitution[heard, np.uint64(arcs[arc, 3])]
-                        least = min(least, cost)
-                        cost = min(cost, row[source] + gap[np.uint64(arcs[arc, 2])])
-                        row[target] = min(row[target], cost)
-                    if least >= bound:
-                        is_alive = False
-                        break
-        if is_alive:
-            goal = steps[step, TO_ROW]
+                        after[goal, node] = min(after[goal, node], rest + jumps[~string, end, node])
+            continue
+        length, last, shared = lengths[string], first, 0
+        first = starts[string] + (length - 1 if direction < 0 else 0)
+        while shared < min(depth, length) and (
+            sounds[first + shared * direction] == sounds[last + shared * direction]
+        ):
+            shared += 1
+        depth, is_alive = shared, is_alive or shared < depth
+        while is_alive and depth < length:
+            heard = np.uint64(sounds[first + depth * direction])
+            previous, row, least = table[depth], table[depth + 1], np.float32(np.inf)
             for node in range(size):
-                after[goal, node] = min(after[goal, node], row[node])
+                row[node] = previous[node] + gap[heard]
+                least = min(least, row[node])
+            for arc in range(len(arcs)):
+                # Unsigned indices spare the check for negative ones.
+                source, target = np.uint64(arcs[arc, 0]), np.uint64(arcs[arc, 1])
+                cost = previous[source] + substitution[heard, np.uint64(arcs[arc, 3])]
+                least = min(least, cost)
+                cost = min(cost, row[source] + gap[np.uint64(arcs[arc, 2])])
+                row[target] = min(row[target], cost)
+            depth, is_alive = depth + 1, least < bound
+        if is_alive:
+            for node in range(size):
+                after[goal, node] = min(after[goal, node], table[depth, node])
