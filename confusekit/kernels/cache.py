@@ -140,7 +140,7 @@ class _Dependencies:
 def _tools() -> str:
     """Whatever changes the machine code of every kernel."""
     compiler = [
-        Path(__file__).with_name(name).read_bytes() for name in ("compiler.py", "passes.py")
+        Path(__file__).with_name(name).read_bytes() for name in ("compiler.py", "passes.py", "lowering.py")
     ]
     return _digest(numba.__version__, llvmlite.__version__, np.__version__, sys.version, compiler)
 

@@ -7,15 +7,17 @@ kernel that only other kernels call, all three are lost: its caller takes the in
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite.binding import Linkage
+from llvmlite.binding import Linkage, create_new_module_pass_manager, parse_assembly
 from numba import types
+from numba.core.cgutils import normalize_ir_text
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
-from numba.core.typed_passes import NativeLowering, NopythonRewrites
+from numba.core.typed_passes import IRLegalization, NativeLowering, NopythonRewrites
 from numba.core.untyped_passes import InlineClosureLikes, InlineInlinables
 
-from confusekit.kernels.passes import LeanLowering, SimpleExtremes, remembering_call_types
+from confusekit.kernels.lowering import LeanLowering
+from confusekit.kernels.passes import SimpleExtremes, remembering_call_types, without_lifetimes
 
 _OPTIONS = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
@@ -40,33 +42,46 @@ class _Part(CPUDispatcher):  # type: ignore[misc]
         return super().get_call_template(tuple(map(types.unliteral, arguments)), keywords)
 
 
-class _Library(JITCodeLibrary):  # type: ignore[misc]
-    def _optimize_functions(self, module: Any) -> None:
-        """Left to the pass over the whole module."""
-        module.data_layout = self._codegen._data_layout
+class _PartLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """Only keeps its code as text, and the libraries that it calls."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.texts: list[str] = []
+
+    def add_ir_module(self, module: Any) -> None:
+        self.texts.append(normalize_ir_text(str(module)))
+
+    def finalize(self) -> None:
+        self._finalized = True
 
 
-class _WholeLibrary(_Library):
+class _WholeLibrary(_PartLibrary):
+    def finalize(self) -> None:
+        libraries = [self]
+        for library in libraries:
+            if isinstance(library, _PartLibrary):
+                libraries += dict.fromkeys(one for one in library._linking_libraries if one not in libraries)
+                for text in library.texts:
+                    module = parse_assembly(text)
+                    module.data_layout = self._codegen._data_layout
+                    self._final_module.link_in(module)
+        self._linking_libraries = [one for one in libraries if not isinstance(one, _PartLibrary)]
+        JITCodeLibrary.finalize(self)
+
     def _optimize_final_module(self) -> None:
         """A part that nobody else can call is dropped once it is inlined."""
         for function in self._final_module.functions:
-            if function.linkage == Linkage.linkonce_odr:
+            if not (function.is_declaration or function.name.startswith("_ZN7cpython")):
                 function.linkage = Linkage.internal
+        # Each field of each array is an argument. Without the unused ones the rest is quicker.
+        first = create_new_module_pass_manager()
+        first.add_sroa_pass()
+        first.add_simplify_cfg_pass()
+        first.add_dead_arg_elimination_pass()
+        first.run(self._final_module, self._codegen._pass_builder())
         passes, builder = self._codegen._module_pass_manager(opt=2)
         passes.run(self._final_module, builder)
-
-
-class _PartLibrary(_Library):
-    def _optimize_final_module(self) -> None:
-        """Left to the caller."""
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-        self._get_module_for_linking()  # Keeps a copy for callers.
-        for function in self._final_module.functions:
-            if not function.is_declaration:
-                function.linkage = Linkage.available_externally
-        super()._finalize_final_module()
 
 
 class _WholeCompiler(Compiler):  # type: ignore[misc]
@@ -78,7 +93,7 @@ class _WholeCompiler(Compiler):  # type: ignore[misc]
         super().__init__(typing, target, library, *rest)
 
     def compile_extra(self, function: Any) -> Any:
-        with remembering_call_types():
+        with remembering_call_types(), without_lifetimes(function):
             return super().compile_extra(function)
 
     def define_pipelines(self) -> Any:
@@ -86,7 +101,7 @@ class _WholeCompiler(Compiler):  # type: ignore[misc]
         pipeline.add_pass_after(SimpleExtremes, InlineInlinables)
         pipeline.add_pass_after(LeanLowering, NativeLowering)
         # These speed up arithmetic on whole arrays and nested functions, which kernels do not use.
-        left_out = NativeLowering, NopythonRewrites, InlineClosureLikes
+        left_out = NativeLowering, IRLegalization, NopythonRewrites, InlineClosureLikes
         pipeline.passes = [step for step in pipeline.passes if step[0] not in left_out]
         pipeline.finalize()
         return [pipeline]
@@ -94,3 +109,7 @@ class _WholeCompiler(Compiler):  # type: ignore[misc]
 
 class _PartCompiler(_WholeCompiler):
     library = _PartLibrary
+
+    def __init__(self, typing: Any, target: Any, *rest: Any) -> None:
+        # numba files a function under its entry from Python. A part has none, so any will do.
+        super().__init__(typing, target.subtarget(get_executable=lambda *_: [].clear), *rest)
