@@ -10,7 +10,6 @@ from typing import Any
 
 import click
 
-from confusekit.compiling_ahead import compiling_ahead
 from confusekit.errors import InputError
 from confusekit.files.outputs import reserved
 from confusekit.report.terminal import printable
@@ -30,6 +29,9 @@ COMMANDS = (
     "recordings",
     "model",
 )
+SEARCHING = ("analyze", "check", "fix")
+# Tells `main` from a call within another program.
+_OWN_PROCESS = object()
 
 
 class _Commands(click.Group):
@@ -57,6 +59,12 @@ def _guarded(command: click.Command) -> click.Command:
 
     def run(**parameters: Any) -> Any:
         assert command.callback
+        context = click.get_current_context()
+        if context.obj is _OWN_PROCESS and command.name in SEARCHING:
+            from confusekit.kernels import thread_count
+            from confusekit.kernels.compiling_ahead import compiling_ahead
+
+            context.with_resource(compiling_ahead(command.name, thread_count(None)))
         if not (output := parameters.get("output")):
             return command.callback(**parameters)
         others = (value for name, value in parameters.items() if name != "output")
@@ -83,7 +91,6 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        with compiling_ahead():
-            cli(prog_name="confusekit")
+        cli(prog_name="confusekit", obj=_OWN_PROCESS)
     finally:
         gc.freeze()  # Spares the collection at exit.

@@ -22,7 +22,7 @@ wide = cast(Callable[[object], int], np.int64)
 def kernel(function: Function) -> Function:
     """Compile on first call, release the GIL, and keep the machine code on disk."""
     compiled = Kernel(function, always_inline=False)
-    compiled._cache = KernelCache(compiled, thread_count(None))
+    compiled._cache = KernelCache(compiled)
     return cast(Function, compiled)
 
 

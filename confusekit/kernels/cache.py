@@ -24,8 +24,8 @@ from numba.core.caching import CompileResultCacheImpl, NullCache
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
-from confusekit.compiling_ahead import await_kernel
-from confusekit.kernels.signatures import compile_line, signature_line
+from confusekit.kernels.compiling_ahead import await_kernel
+from confusekit.kernels.signatures import signature_line
 
 _SETTINGS = "OPT", "BOUNDSCHECK", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT"
 
@@ -33,15 +33,14 @@ _SETTINGS = "OPT", "BOUNDSCHECK", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_
 class KernelCache(NullCache):  # type: ignore[misc]
     """A file for each signature, written in one step, so that processes can share a folder."""
 
-    def __init__(self, kernel: Any, cores: int) -> None:
-        self._kernel, self._cores = kernel, cores
+    def __init__(self, kernel: Any) -> None:
+        self._kernel = kernel
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         rtsys.initialize(context)
         try:
-            if not (file := self._file(signature, context.codegen())).exists():
-                context.refresh()  # Imports the compiler once, for this process and its copies.
-                await_kernel(signature_line(self._kernel, signature), self._cores, compile_line)
+            if not (file := self.file(signature)).exists():
+                await_kernel(signature_line(self._kernel, signature))
             payload = pickle.loads(file.read_bytes())
         except (OSError, RuntimeError, EOFError, pickle.UnpicklingError):
             return None
@@ -51,7 +50,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
         with suppress(OSError, RuntimeError):
             if not self._numba.check_cachable(compiled):
                 return
-            file = self._file(signature, compiled.codegen)
+            file = self.file(signature)
             draft = file.with_name(f"{uuid.uuid4().hex}.tmp")
             try:
                 draft.write_bytes(dumps(self._numba.reduce(compiled)))
@@ -79,7 +78,8 @@ class KernelCache(NullCache):  # type: ignore[misc]
         package = self._kernel.py_func.__module__.partition(".")[0]
         return _digest(_tools(), *_Dependencies(package).of(self._kernel))
 
-    def _file(self, signature: Any, codegen: Any) -> Path:
+    def file(self, signature: Any) -> Path:
+        codegen = self._kernel.targetctx.codegen()
         settings = [getattr(numba.config, name) for name in _SETTINGS]
         variant = _digest(signature_line(self._kernel, signature), codegen.magic_tuple(), settings)
         folder = Path(self._numba.locator.get_cache_path())
@@ -140,7 +140,8 @@ class _Dependencies:
 def _tools() -> str:
     """Whatever changes the machine code of every kernel."""
     compiler = [
-        Path(__file__).with_name(name).read_bytes() for name in ("compiler.py", "passes.py", "lowering.py")
+        Path(__file__).with_name(name).read_bytes()
+        for name in ("compiler.py", "passes.py", "lowering.py")
     ]
     return _digest(numba.__version__, llvmlite.__version__, np.__version__, sys.version, compiler)
 

@@ -61,7 +61,9 @@ class _WholeLibrary(_PartLibrary):
         libraries = [self]
         for library in libraries:
             if isinstance(library, _PartLibrary):
-                libraries += dict.fromkeys(one for one in library._linking_libraries if one not in libraries)
+                libraries += dict.fromkeys(
+                    one for one in library._linking_libraries if one not in libraries
+                )
                 for text in library.texts:
                     module = parse_assembly(text)
                     module.data_layout = self._codegen._data_layout

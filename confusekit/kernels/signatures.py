@@ -10,7 +10,11 @@ from numba.core.errors import NumbaError
 
 
 def signature_line(kernel: Any, signature: Any) -> str:
-    return json.dumps([_name(kernel.py_func), *map(_describe, signature)], separators=(",", ":"))
+    return as_line([_name(kernel.py_func), *map(_describe, signature)])
+
+
+def as_line(description: object) -> str:
+    return json.dumps(description, separators=(",", ":"))
 
 
 def from_line(line: str) -> tuple[Any, tuple[Any, ...]]:
