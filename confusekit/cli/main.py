@@ -12,6 +12,7 @@ import click
 
 from confusekit.errors import InputError
 from confusekit.files.outputs import reserved
+from confusekit.frames import call_with_room
 from confusekit.report.terminal import printable
 
 # Each is a module here with a `command`, imported only when it runs.
@@ -91,6 +92,6 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        cli(prog_name="confusekit", obj=_OWN_PROCESS)
+        call_with_room(cli, prog_name="confusekit", obj=_OWN_PROCESS)
     finally:
         gc.freeze()  # Spares the collection at exit.

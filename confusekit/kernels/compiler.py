@@ -16,6 +16,7 @@ from numba.core.registry import CPUDispatcher
 from numba.core.typed_passes import IRLegalization, NativeLowering, NopythonRewrites
 from numba.core.untyped_passes import InlineClosureLikes, InlineInlinables
 
+from confusekit.frames import call_with_room
 from confusekit.kernels.lowering import LeanLowering
 from confusekit.kernels.passes import SimpleExtremes, remembering_call_types, without_lifetimes
 
@@ -48,6 +49,7 @@ class _PartLibrary(JITCodeLibrary):  # type: ignore[misc]
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.texts: list[str] = []
+        self._linking_libraries: list[Any] = []
 
     def add_ir_module(self, module: Any) -> None:
         self.texts.append(normalize_ir_text(str(module)))
@@ -96,7 +98,7 @@ class _WholeCompiler(Compiler):  # type: ignore[misc]
 
     def compile_extra(self, function: Any) -> Any:
         with remembering_call_types(), without_lifetimes(function):
-            return super().compile_extra(function)
+            return call_with_room(super().compile_extra, function)
 
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()

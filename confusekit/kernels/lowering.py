@@ -60,7 +60,8 @@ class _Lower(Lower):  # type: ignore[misc]
         if self.context.enable_nrt:
             super()._find_singly_assigned_variable()
         else:
-            self._singly_assigned_vars, self._blk_local_varmap = _set_once(self.func_ir.blocks), {}
+            self._singly_assigned_vars = _set_once(self.func_ir.blocks)
+            self._blk_local_varmap: dict[str, Any] = {}
 
     def alloca_lltype(self, name: str, kind: Any, datamodel: Any = None) -> Any:
         """Without asking LLVM for a size that only a debugger needs."""
