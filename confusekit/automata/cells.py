@@ -63,12 +63,14 @@ def grow(
     cell: int,
     sound: int,
     budget: int,
+    in_a_row: int,
     costs: Int32s,
     subsets: Subsets,
 ) -> tuple[int, bool]:
     """Add to a row each cell that follows `cell` by an arc that is near enough to `sound`.
 
-    Returns the row's new end, and whether the budget left any out.
+    `in_a_row` is the budget for an arc in a second value. Returns the row's new end, and whether
+    the budget left any out.
     """
     arcs, menus = subsets.arcs, subsets.menus
     cost, first, menu = cells[cell, COST], cells[cell, FIRST_ARC], cells[cell, MENU]
@@ -80,8 +82,10 @@ def grow(
         total = cost + (menus[entry] >> 32)
         if total > budget:
             return end, total < NEVER
-        extend(cells, arcs, end, cell, first + (menus[entry] & 0xFFFFFFFF))
-        end, entry = keep(cells, recent, row, end, total), entry + 1
+        arc, entry = first + (menus[entry] & 0xFFFFFFFF), entry + 1
+        if total <= in_a_row or not arcs[arc, su.SEVERAL]:
+            extend(cells, arcs, end, cell, arc)
+            end = keep(cells, recent, row, end, total)
 
 
 @inlined

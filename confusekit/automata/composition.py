@@ -45,6 +45,13 @@ class Product(NamedTuple):
     counts: Ints
 
 
+class Bound(NamedTuple):
+    """On the cost of a path, and of one that sets several values in a row against several."""
+
+    cost: int
+    in_a_row: int
+
+
 class _Growing(NamedTuple):
     pairs: Int32s
     links: Int32s
@@ -53,10 +60,11 @@ class _Growing(NamedTuple):
 
 def compose(
     network: Network,
+    values: Int32s,
     costs: CostTable,
     roots: tuple[int, int],
     absorbing: bool,
-    bound: int,
+    bound: Bound,
     room: int,
     work: int,
 ) -> Product:
@@ -64,7 +72,7 @@ def compose(
 
     `counts[CUT]` is set if a higher bound would find more.
     """
-    subsets = su.empty_subsets(network, len(costs.gap), room)
+    subsets = su.empty_subsets(network, values, len(costs.gap), room)
     # Untouched pages of these arrays cost no memory.
     pairs, links = np.zeros((room // 2 + 2, 9), np.int32), np.zeros((room, 5), np.int32)
     _explore(
@@ -72,7 +80,7 @@ def compose(
         ce.edit_costs(costs),
         *roots,
         absorbing,
-        min(bound, NEVER - 1),
+        Bound(min(bound.cost, NEVER - 1), min(bound.in_a_row, NEVER - 1)),
         work,
         _Growing(pairs, links, np.zeros(_HEIGHT_ROOM, np.int32)),
         subsets,
@@ -205,7 +213,7 @@ def _explore(
     left_root: int,
     right_root: int,
     absorbing: bool,
-    bound: int,
+    bound: Bound,
     work: int,
     out: _Growing,
     subsets: Subsets,
@@ -221,7 +229,7 @@ def _explore(
     """
     nodes, nothing = network.nodes, len(costs) - 1
     pairs, links, waiting = out
-    records, slots, members, arcs, menus, cheapest, _, counts, _, _ = subsets
+    records, slots, members, arcs, menus, cheapest, _, counts, _, _, _ = subsets
     _pair_at(left_root << 32, right_root << 32, 0, 0, nodes, out, subsets)
     height = nodes[left_root, net.HEIGHT] + nodes[right_root, net.HEIGHT]
     cut = False
@@ -238,7 +246,8 @@ def _explore(
             place = wide(pairs[pair, 2 * top]) << 32 | pairs[pair, 2 * top + 1]
             ways = su.way_to(place, records, slots, members, counts)
             cells[top, ce.PLACES], cells[top, ce.WAYS], cells[top, ce.MENU] = ways, ways, 0
-        budget, left, end, depth = bound - pairs[pair, SPENT], wide(_LEFT_TOP), wide(2), 0
+        budget, left, end, depth = bound.cost - pairs[pair, SPENT], wide(_LEFT_TOP), wide(2), 0
+        in_a_row = budget
         while True:
             # Finish the row of `left`: make links where both are at boundaries, else add sounds.
             right, alive, steps = left, False, 0
@@ -261,7 +270,7 @@ def _explore(
                 if not cells[right, ce.MENU]:
                     ce.find_arcs(right, cells, steps_taken, network, subsets)
                 end, more = ce.grow(
-                    cells, recent, left, end, right, nothing, budget, costs, subsets
+                    cells, recent, left, end, right, nothing, budget, in_a_row, costs, subsets
                 )
                 cut |= more
             if alive:
@@ -283,18 +292,20 @@ def _explore(
                 cells[parent, ce.FIRST_ARC] = arc + 1
                 sound, end = wide(arcs[arc, su.SOUND]), left + 1
                 gap, steps = costs[nothing, sound], steps + left - parent
+                in_a_row = bound.in_a_row - pairs[pair, SPENT] if arcs[arc, su.SEVERAL] else budget
                 for right in range(parent + 1, left):
                     cost = cells[right, ce.COST]
                     if cost == NEVER:
                         continue
-                    if cost + gap <= budget:
+                    own = in_a_row if arcs[cells[right, ce.ARC], su.SEVERAL] else budget
+                    if cost + gap <= own:
                         for column in range(ce.COLUMNS):
                             cells[end, column] = cells[right, column]
                         end = ce.keep(cells, recent, left, end, cost + gap)
                     cut |= budget < cost + gap < NEVER
-                    if cost + cheapest[cells[right, ce.MENU] + 1 + sound] <= budget:
+                    if cost + cheapest[cells[right, ce.MENU] + 1 + sound] <= own:
                         end, _ = ce.grow(
-                            cells, recent, left, end, right, sound, budget, costs, subsets
+                            cells, recent, left, end, right, sound, own, in_a_row, costs, subsets
                         )
                 if end > left + 1:
                     ce.extend(cells, arcs, left, parent, arc)

@@ -2,18 +2,20 @@
 
 import zlib
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
+from math import inf
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from confusekit.automata import composition as co
+from confusekit.automata import network as net
 from confusekit.automata import shortest_paths as sp
 from confusekit.automata import subsets as su
 from confusekit.automata.acceptor import Acceptor, Place
-from confusekit.automata.composition import Product, compose
-from confusekit.automata.graph import DEAD
-from confusekit.automata.network import build_network
+from confusekit.automata.composition import Bound, Product, compose
+from confusekit.automata.graph import DEAD, RETURN
+from confusekit.automata.network import Int32s, build_network
 from confusekit.automata.output_hashes import output_hashes
 from confusekit.distances.edits import EditDistances
 from confusekit.distances.sounds import Ints
@@ -32,6 +34,8 @@ class Roots(NamedTuple):
     against: Against
     # The greatest distance that is of interest.
     limit: float
+    # The same, where several values of a repeated slot stand against several others.
+    limit_in_a_row: float = inf
 
 
 class Example(NamedTuple):
@@ -65,11 +69,13 @@ class PairSearch:
 
     def within(self, roots: Roots, bound: float, work: int) -> "Found | None":
         """The pairs up to a distance, or `None` if that is too much work."""
-        highest, most = int(min(bound, roots.limit) * self.scale + 1e-6), self.acceptor.limits.links
-        absorbing = roots.against == "wildcard"
+        limits = min(bound, roots.limit), min(bound, roots.limit, roots.limit_in_a_row)
+        highest = Bound(*(int(limit * self.scale + 1e-6) for limit in limits))
+        values = self._values if highest.in_a_row < highest.cost else 0 * self.network.edges[:, 0]
+        absorbing, most = roots.against == "wildcard", self.acceptor.limits.links
         room = min(int(np.clip(len(self.network.edges) * _LINKS_AN_EDGE, *_FIRST_ROOMS)), most)
         while True:
-            product = compose(self.network, self.costs, roots[:2], absorbing, highest, room, work)
+            product = compose(self.network, values, self.costs, roots[:2], absorbing, highest, room, work)
             if not product.counts[su.FULL]:
                 break
             if room >= most or product.counts[su.WORK] > work:
@@ -79,8 +85,21 @@ class PairSearch:
         merging = sp.Merging(0 if absorbing else 1, roots.against == "command")
         # A wildcard may swallow other values of its own intent. A chain always means otherwise.
         intents = self.intent_of % len(self.intents) if absorbing else self.intent_of
-        paths = sp.shortest_paths(product, self._rows, intents, highest, merging, most)
+        paths = sp.shortest_paths(product, self._rows, intents, highest.cost, merging, most)
         return None if paths is None else Found(self, roots.against, product, paths)
+
+    @cached_property
+    def _values(self) -> Int32s:
+        """For each edge, the part that its word has in a value of a repeated slot."""
+        edges, nodes = self.network.edges, self.network.nodes
+        ends = self.hashes[edges[:, net.EDGE_TOKEN] + 1, 1] != 1
+        sources, targets = edges[:, net.FROM_NODE], edges[:, net.TO_NODE]
+        # The nodes from which a value is sure to be completed: at first all with only words ahead.
+        has = np.diff(nodes, axis=0) > 0
+        is_open = has[:, net.FIRST_EDGE] & ~has[:, net.FIRST_CALL] & ~has[:, net.FIRST_ENDING]
+        while len(closed := sources[is_open[sources] & ~ends & ~is_open[targets]]):
+            is_open[closed] = False
+        return np.where(ends, su.ENDS_VALUE, is_open[targets] * su.IN_VALUE).astype(np.int32)
 
     def _shortest_rest(self, node: int, intent: str | None) -> tuple[int, Words]:
         """The weight and words of the best way from a node to an end in that intent."""

@@ -22,10 +22,14 @@ _KEY, FIRST, STOP, ANSWER, MENU = range(5)
 # For a single way, the last step that led to it.
 _SEEN = MENU
 # The columns of `members`. A place is a node and, inside a slot, the node after the slot.
-PLACE, RUN = range(2)
-_POSITION, _SAME_SOUND = range(2)
+# A way without its run counts the values that it has completed, up to two.
+PLACE, RUN, _VALUES = range(3)
+_POSITION, _SAME_SOUND, _IS_SECOND = range(3)
 # The columns of `arcs`. An arc ends a word, or else leads to a set of positions.
-SOUND, WORD, REST = range(3)
+# `SEVERAL` is set if each word that it can be part of comes in a second value, or later.
+SOUND, WORD, REST, SEVERAL = range(4)
+# The entries of `values`: an edge's word is part of no value that is counted, or does not end one.
+NO_VALUE, IN_VALUE, ENDS_VALUE = range(3)
 # The columns of `runs`. Run 0 is empty, and run t + 1 is the token t alone.
 SHORTER, LAST_TOKEN, SPELLING = range(3)
 # The entries of `counts`.
@@ -53,9 +57,10 @@ class Subsets(NamedTuple):
     counts: Ints
     taken: Ints  # for each node and then each word, the last set that took it in
     by_sound: Ints
+    values: Int32s  # for each edge
 
 
-def empty_subsets(network: Network, sound_count: int, room: int) -> Subsets:
+def empty_subsets(network: Network, values: Int32s, sound_count: int, room: int) -> Subsets:
     tokens, room = len(network.spellings), max(room, _LEAST_ROOM)
     # Untouched pages of these arrays cost no memory.
     runs = np.zeros((tokens + 1 + room // 4, 3), np.int64)
@@ -66,14 +71,15 @@ def empty_subsets(network: Network, sound_count: int, room: int) -> Subsets:
     return Subsets(
         np.zeros((room, 5), np.int64),
         np.zeros(4 << room.bit_length(), np.int32),
-        np.zeros((2 * room, 2), np.int64),
-        np.zeros((2 * room, 3), np.int32),
+        np.zeros((2 * room, 3), np.int64),
+        np.zeros((2 * room, 4), np.int32),
         menus,
         np.zeros(len(menus), np.uint8),
         runs,
         np.array([1, 0, tokens + 1, 0, 0, 0, 1, 1, 1, sound_count + 3, 1024]),
         np.zeros(len(network.nodes) + len(network.first_readings), np.int64),
         np.zeros(sound_count, np.int64),
+        values,
     )
 
 
@@ -142,7 +148,7 @@ def _set_of(key: int, first: int, records: Ints, slots: Int32s, counts: Ints) ->
 def way_to(place: int, records: Ints, slots: Int32s, members: Ints, counts: Ints) -> int:
     """The set of one place, before any word."""
     member = claim(counts, _MEMBERS, len(members))
-    members[member, PLACE], members[member, RUN] = place, 0
+    members[member, PLACE], members[member, RUN], members[member, _VALUES] = place, 0, 0
     return _set_of(hashed(hashed(_WAY, place), 0), member, records, slots, counts)
 
 
@@ -158,7 +164,7 @@ def ways_after(ways: int, word: int, with_runs: bool, network: Network, subsets:
 def _take(
     step: int, ways: int, word: int, with_runs: bool, network: Network, subsets: Subsets
 ) -> int:
-    records, slots, members, _, _, _, runs, counts, _, _ = subsets
+    records, slots, members, _, _, _, runs, counts, _, _, values = subsets
     nodes, edges, first, key = network.nodes, network.edges, counts[_MEMBERS], 0
     for way in range(records[ways, FIRST], records[ways, STOP] * (not counts[FULL])):
         node, after = net.halves(members[way, PLACE])
@@ -176,6 +182,7 @@ def _take(
             counts[WORK] += 5
             while edge < stop and edges[edge, net.WORD] == word:
                 place, token = net.place_after(edges, edge, then), edges[edge, net.EDGE_TOKEN]
+                ended = min(members[way, _VALUES] + (values[edge] == ENDS_VALUE), 2) * (not with_runs)
                 run, edge = (token + 1) * with_runs, edge + 1
                 if shorter:
                     known = record_of(hashed(hashed(_RUN, shorter), run), records, slots, counts)
@@ -185,39 +192,53 @@ def _take(
                         spelling = runs[shorter, SPELLING] * HASH_FACTOR + runs[run, SPELLING]
                         runs[new, SPELLING] = spelling
                     run = records[known, ANSWER]
-                own = hashed(hashed(_WAY, place), run)
+                own = hashed(hashed(_WAY, place), run - ended)
                 alone = record_of(own, records, slots, counts)
                 counts[WORK] += 20
                 if records[alone, _SEEN] != step:
                     member = claim(counts, _MEMBERS, len(members))
                     members[member, PLACE], members[member, RUN] = place, run
+                    members[member, _VALUES] = ended
                     records[alone, _SEEN], key = step, key + own
     found = records[step, ANSWER] = _set_of(key, first, records, slots, counts)
     return found
 
 
 @kernel
+def _add_position(position: int, is_second: int, members: Ints, counts: Ints) -> int:
+    """Returns its part of the set's key."""
+    member = claim(counts, _MEMBERS, len(members))
+    members[member, _POSITION], members[member, _IS_SECOND] = position, is_second
+    return hashed(_POSITIONS, 2 * position + is_second)
+
+
+@kernel
 def trie_of(ways: int, network: Network, subsets: Subsets) -> int:
     """The first positions of all words that can come next."""
-    records, slots, members, _, _, _, _, counts, taken, _ = subsets
+    records, slots, members, _, _, _, _, counts, taken, _, values = subsets
     nodes, edges, first, key = network.nodes, network.edges, counts[_MEMBERS], 0
-    for way in range(records[ways, FIRST], records[ways, STOP] * (not counts[FULL])):
-        node, after = net.halves(members[way, PLACE])
-        for call in range(nodes[node, net.FIRST_CALL] - 1, nodes[node + 1, net.FIRST_CALL]):
-            start = net.entry(nodes, network.calls, node, after, call)[0]
-            if taken[start] == ways:
+    # A word is in a second value only if it is so by every way.
+    for is_second in (0, 1):
+        for way in range(records[ways, FIRST], records[ways, STOP] * (not counts[FULL])):
+            node, after = net.halves(members[way, PLACE])
+            ended = members[way, _VALUES]
+            visit = 8 * ways + 2 * ended + is_second
+            if is_second and not ended:
                 continue
-            taken[start] = ways
-            for edge in range(nodes[start, net.FIRST_EDGE], nodes[start + 1, net.FIRST_EDGE]):
-                word = edges[edge, net.WORD]
-                counts[WORK] += 2
-                if taken[len(nodes) + word] != ways:
-                    taken[len(nodes) + word] = ways
-                    position = wide(network.first_readings[word])
-                    while position != NONE:
-                        members[claim(counts, _MEMBERS, len(members)), _POSITION] = position
-                        key += hashed(_POSITIONS, position)
-                        position = wide(network.sounds[position, net.NEXT_READING])
+            for call in range(nodes[node, net.FIRST_CALL] - 1, nodes[node + 1, net.FIRST_CALL]):
+                start = net.entry(nodes, network.calls, node, after, call)[0]
+                if taken[start] == visit:
+                    continue
+                taken[start] = visit
+                for edge in range(nodes[start, net.FIRST_EDGE], nodes[start + 1, net.FIRST_EDGE]):
+                    word, reached = edges[edge, net.WORD], ended + (values[edge] != NO_VALUE)
+                    counts[WORK] += 2
+                    if taken[len(nodes) + word] != ways and (is_second or reached < 2):
+                        taken[len(nodes) + word] = ways
+                        position = wide(network.first_readings[word])
+                        while position != NONE:
+                            key += _add_position(position, is_second, members, counts)
+                            position = wide(network.sounds[position, net.NEXT_READING])
     found = records[ways, ANSWER] = _set_of(key, first, records, slots, counts)
     return found
 
@@ -225,7 +246,7 @@ def trie_of(ways: int, network: Network, subsets: Subsets) -> int:
 @kernel
 def unfold(positions: int, sounds: Int32s, subsets: Subsets) -> None:
     """Give a trie's node its arcs, in the order of their sounds, and its menu."""
-    records, slots, members, arcs, menus, _, _, counts, _, by_sound = subsets
+    records, slots, members, arcs, menus, _, _, counts, _, by_sound, _ = subsets
     records[positions, MENU] = 1
     if counts[FULL]:
         return
@@ -236,21 +257,21 @@ def unfold(positions: int, sounds: Int32s, subsets: Subsets) -> None:
         lowest, highest = min(lowest, sound), max(highest, sound)
     records[positions, ANSWER] = counts[_ARCS]
     for sound in range(lowest, highest + 1):
-        member, first, key = by_sound[sound], counts[_MEMBERS], 0
+        member, first, key, several = by_sound[sound], counts[_MEMBERS], 0, 1
         by_sound[sound] = 0
         while member and not counts[FULL]:
-            position, member = members[member, _POSITION], members[member, _SAME_SOUND]
-            word = sounds[position, net.ENDED_WORD]
+            position, is_second = members[member, _POSITION], members[member, _IS_SECOND]
+            member, word = members[member, _SAME_SOUND], sounds[position, net.ENDED_WORD]
             counts[WORK] += 4
             if word == NONE:
-                members[claim(counts, _MEMBERS, len(members)), _POSITION] = position + 1
-                key += hashed(_POSITIONS, position + 1)
+                key += _add_position(position + 1, is_second, members, counts)
+                several &= is_second
             else:
                 arc = claim(counts, _ARCS, len(arcs))
-                arcs[arc, SOUND], arcs[arc, WORD] = sound, word
+                arcs[arc, SOUND], arcs[arc, WORD], arcs[arc, SEVERAL] = sound, word, is_second
         if counts[_MEMBERS] > first:
             arc = claim(counts, _ARCS, len(arcs))
-            arcs[arc, SOUND], arcs[arc, WORD] = sound, NONE
+            arcs[arc, SOUND], arcs[arc, WORD], arcs[arc, SEVERAL] = sound, NONE, several
             arcs[arc, REST] = _set_of(key, first, records, slots, counts)
     key = _MENU
     for arc in range(records[positions, ANSWER], counts[_ARCS]):

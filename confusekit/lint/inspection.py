@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from functools import cache, cached_property
 from itertools import islice
+from math import inf
 
 from confusekit.automata.pair_search import PairSearch, PathGroup
 from confusekit.automata.shared_texts import TextSet, shared_texts
@@ -37,6 +38,9 @@ class Inspection:
         self.compiled, self.severity, self.focus = compiled, severity, focus
         self.is_threshold_given = threshold is not None
         self.threshold = compiled.scorer.measure.thresholds.lint if threshold is None else threshold
+        # Several values in a row against several others are chains, and as unlikely.
+        high = compiled.scorer.additive.measure.thresholds.high
+        self._limit_in_a_row = high if threshold is None else inf
         self.start = compiled.grammar.commands[0].position
         self.notes = list(compiled.grammar.notes)
         # How new a side is: above 0 if the baseline or the earlier commit does not know it.
@@ -46,7 +50,8 @@ class Inspection:
         self.unused_accepted: list[tuple[tuple[str, ...], Position]] = []
         self.shared_texts = cache(self._shared_texts)
         with nesting_limit(self.start):
-            roots = searched_roots(compiled, self.threshold, focus)
+            searched = searched_roots(compiled, self.threshold, focus)
+            roots = [some._replace(limit_in_a_row=self._limit_in_a_row) for some in searched]
             if severity("chain") != "off":
                 roots += chain_roots(compiled, self.threshold, self.is_threshold_given, focus)
             search = PairSearch(compiled.acceptor, compiled.scorer.additive.edits, roots)
@@ -58,9 +63,7 @@ class Inspection:
         """Leaves out before it is verified what would make no problem."""
         if not isinstance(candidate, PathGroup) or candidate.against == "chain":
             return True
-        # Several values in a row against several others are chains, and as unlikely.
-        is_far = candidate.distance > self.compiled.scorer.additive.measure.thresholds.high
-        if is_far and not self.is_threshold_given and candidate.values_in_a_row() > 1:
+        if candidate.distance > self._limit_in_a_row and candidate.values_in_a_row() > 1:
             return False
         if not self.compiled.grammar.built_in_files:
             return True
