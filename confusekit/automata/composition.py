@@ -80,7 +80,7 @@ def compose(
         ce.edit_costs(costs),
         *roots,
         absorbing,
-        Bound(min(bound.cost, NEVER - 1), min(bound.in_a_row, NEVER - 1)),
+        bound,
         work,
         _Growing(pairs, links, np.zeros(_HEIGHT_ROOM, np.int32)),
         subsets,

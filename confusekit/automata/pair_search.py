@@ -1,9 +1,10 @@
 """Composes two roots of an acceptor, and reads the shortest paths as pairs of sentences."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from math import inf
+from itertools import repeat
+from math import floor, inf
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,8 +14,9 @@ from confusekit.automata import network as net
 from confusekit.automata import shortest_paths as sp
 from confusekit.automata import subsets as su
 from confusekit.automata.acceptor import Acceptor, Place
+from confusekit.automata.cells import NEVER
 from confusekit.automata.composition import Bound, Product, compose
-from confusekit.automata.graph import DEAD, RETURN
+from confusekit.automata.graph import DEAD
 from confusekit.automata.network import Int32s, build_network
 from confusekit.automata.output_hashes import output_hashes
 from confusekit.distances.edits import EditDistances
@@ -57,9 +59,11 @@ class PairSearch:
         self.network = build_network(acceptor, edits.alphabet, used)
         self.costs = edits.alphabet.table()
         self.tokens = list(acceptor.graph.tokens)
-        self.hashes = output_hashes(acceptor)
+        hashes = output_hashes(acceptor)
+        # For each token, whether it completes a value of a repeated slot.
+        self.ends_value = hashes[1:, 1] != 1
         weights = [0, *(_weight(token.word) for token in self.tokens)]
-        self._rows = np.column_stack([self.hashes, weights + [0] * acceptor.ending_count])
+        self._rows = np.column_stack([hashes, weights + [0] * acceptor.ending_count])
         self.intents = sorted({outcome.intent for outcome in acceptor.outcomes})
         numbers = {intent: number for number, intent in enumerate(self.intents)}
         own = [numbers[outcome.intent] for outcome in acceptor.outcomes]
@@ -69,8 +73,8 @@ class PairSearch:
 
     def within(self, roots: Roots, bound: float, work: int) -> "Found | None":
         """The pairs up to a distance, or `None` if that is too much work."""
-        limits = min(bound, roots.limit), min(bound, roots.limit, roots.limit_in_a_row)
-        highest = Bound(*(int(limit * self.scale + 1e-6) for limit in limits))
+        bound = min(bound, roots.limit)
+        highest = Bound(self.cost_of(bound), self.cost_of(min(bound, roots.limit_in_a_row)))
         values = self._values if highest.in_a_row < highest.cost else 0 * self.network.edges[:, 0]
         absorbing, most = roots.against == "wildcard", self.acceptor.limits.links
         room = min(int(np.clip(len(self.network.edges) * _LINKS_AN_EDGE, *_FIRST_ROOMS)), most)
@@ -86,13 +90,17 @@ class PairSearch:
         # A wildcard may swallow other values of its own intent. A chain always means otherwise.
         intents = self.intent_of % len(self.intents) if absorbing else self.intent_of
         paths = sp.shortest_paths(product, self._rows, intents, highest.cost, merging, most)
-        return None if paths is None else Found(self, roots.against, product, paths)
+        return None if paths is None else Found(self, roots, product, paths)
+
+    def cost_of(self, distance: float) -> int:
+        """The highest cost within a distance."""
+        return floor(min(distance * self.scale + 1e-6, NEVER - 1))
 
     @cached_property
     def _values(self) -> Int32s:
         """For each edge, the part that its word has in a value of a repeated slot."""
         edges, nodes = self.network.edges, self.network.nodes
-        ends = self.hashes[edges[:, net.EDGE_TOKEN] + 1, 1] != 1
+        ends = self.ends_value[edges[:, net.EDGE_TOKEN]]
         sources, targets = edges[:, net.FROM_NODE], edges[:, net.TO_NODE]
         # The nodes from which a value is sure to be completed: at first all with only words ahead.
         has = np.diff(nodes, axis=0) > 0
@@ -129,73 +137,103 @@ def _weight(word: str) -> int:
 class Found:
     """The complete paths of one product, in groups of one cause between one pair of intents."""
 
-    def __init__(
-        self, search: PairSearch, against: Against, product: Product, paths: sp.Paths
-    ) -> None:
-        self.search, self.against, self.product, self.table = search, against, product, paths.table
-        self.work = int(product.counts[su.WORK])
+    def __init__(self, search: PairSearch, roots: Roots, product: Product, paths: sp.Paths) -> None:
+        self.search, self.against, self.product = search, roots.against, product
+        self.table, self.work = paths.table, int(product.counts[su.WORK])
         # No higher bound would find more.
         self.is_last = not product.counts[su.CUT]
         self._runs: dict[int, Words] = {0: ()}
         self._prefixes: dict[int, tuple[Words, Words, Words]] = {1: ((), (), ())}
-        rows = self.table[paths.complete]
-        links = product.links[rows[:, sp.LINK]]
+        # A view gives single numbers several times as fast as an array.
+        self._link, self._shorter, self._rank = (
+            self.table[:, column].data for column in (sp.LINK, sp.SHORTER, sp.RANK)
+        )
+        self._target, self._left_run, self._right_run = (
+            product.links[:, column].data for column in (co.TARGET, co.LEFT_RUN, co.RIGHT_RUN)
+        )
+        self._node, self._after, self._absorbs = (
+            product.pairs[:, column].data for column in (co.LEFT_NODE, co.LEFT_AFTER, co.ABSORBS)
+        )
+        self._paths, self._groups = self._grouped(paths.complete)
+        if (is_far := self._groups[:, 0] > search.cost_of(roots.limit_in_a_row)).any():
+            is_far[is_far] = self._values_in_a_row(self._paths[self._groups[is_far, 1]]) > 1
+            self._groups = self._groups[~is_far]
+
+    def _grouped(self, complete: Ints) -> tuple[Ints, Ints]:
+        """The paths in order; and each group's cost, range of paths and two intents, by cost."""
+        search, rows = self.search, self.table[complete]
+        links = self.product.links[rows[:, sp.LINK]]
         count, at_end = rows[:, sp.COUNT], links[:, co.TARGET] == co.END
         ends = np.where(at_end[:, None], links[:, co.LEFT_RUN :], 0)
         intents = np.where(ends, search.intent_of[ends] % len(search.intents), -1)
-        if against == "command":
+        if self.against == "command":
             intents.sort(axis=1)
-        elif against == "chain":
+        elif self.against == "chain":
             # A chain is known by its words alone, or if none differ by the single command.
             intents[:, 1], intents[count > 0, 0] = -1, -1
         causes = np.where(count == 1, rows[:, sp.BAG], rows[:, sp.CAUSE])
         order = np.lexsort((rows[:, sp.RANK], *intents.T, causes))
         keys = np.column_stack([causes, intents])[order]
-        self._paths = paths.complete[order]
         starts = np.flatnonzero(np.r_[True, (keys[1:] != keys[:-1]).any(axis=1)][: len(keys)])
         costs = rows[order[starts], sp.RANK] >> sp.COST_SHIFT
         stops = np.append(starts[1:], len(keys))[: len(starts)]
         groups = np.column_stack([costs, starts, stops, keys[starts, 1:]])
-        self._groups: Ints = groups[np.argsort(costs, kind="stable")]
+        return complete[order], groups[np.argsort(costs, kind="stable")]
+
+    def _values_in_a_row(self, paths: Ints) -> Ints:
+        """How many values of a repeated slot the differing words hold, on the side with fewer."""
+        table, runs, counts = self.table, self.product.runs, np.zeros((len(paths), 2), np.int64)
+        while table[paths, sp.COUNT].any():
+            shorter = table[paths, sp.SHORTER]
+            differs = table[shorter, sp.COUNT] < table[paths, sp.COUNT]
+            both = self.product.links[table[paths, sp.LINK], co.LEFT_RUN :] * differs[:, None]
+            while both.any():
+                counts += self.search.ends_value[runs[both, su.LAST_TOKEN]] & (both > 0)
+                both = runs[both, su.SHORTER]
+            paths = shorter
+        return np.asarray(counts.min(axis=1))
 
     def groups(self, above: float) -> Iterator["PathGroup"]:
         """Those farther than a distance, the closest first."""
-        scale, names = self.search.scale, self.search.intents
-        first = np.searchsorted(self._groups[:, 0], np.floor(above * scale + 1e-6), "right")
+        scale, names, paths = self.search.scale, self.search.intents, self._paths.data
+        first = np.searchsorted(self._groups[:, 0], self.search.cost_of(above), "right")
         for cost, start, stop, a, b in self._groups[first:].tolist():
-            intents = tuple(names[number] for number in (a, b) if number >= 0)
-            yield PathGroup(cost / scale, self.against, intents, self, self._paths[start:stop])
+            intents = () if a < 0 else (names[a],) if b < 0 else (names[a], names[b])
+            yield PathGroup(cost / scale, self.against, intents, self, paths[start:stop])
 
-    def sentences(self, path: int) -> tuple[Words, Words, Words]:
-        """The words of a path: left, right, and left with its wildcards filled."""
-        if path not in self._prefixes:
-            link = self.table.item(path, sp.LINK)
-            a, b, filled = self.sentences(self.table.item(path, sp.SHORTER))
-            _, target, _, left, right = self.product.links[link].tolist()
-            if target == co.END:
-                return a, b, filled
-            said, heard = self._run(left), self._run(right)
-            absorbs = self.against == "wildcard" and self.product.pairs.item(target, co.ABSORBS)
-            self._prefixes[path] = a + said, b + heard, filled + (heard if absorbs else said)
-        return self._prefixes[path]
+    def example(self, path: int, intent: str | None) -> Example | None:
+        """A complete path's words, and the shortest way on. `None` if none ends in that intent."""
+        search, (node, after) = self.search, self.place(path)
+        distance = (self._rank[path] >> sp.COST_SHIFT) / search.scale
+        if node == DEAD:
+            a, b, filled = self._words(self._shorter[path])
+            return Example(a, b, distance, filled)
+        if not search.acceptor.outcomes_below[after or node] & search.acceptor.outcomes_of[intent]:
+            return None
+        rest = search.shortest_rest(after or node, intent)[1]
+        rest = search.shortest_rest(node, None)[1] + rest if after else rest
+        a, b, filled = self._words(path)
+        return Example(a + rest, b + rest, distance, filled + rest)
 
     def place(self, path: int) -> Place:
         """Where a complete path stops; both `DEAD` at the end."""
-        target = self.product.links.item(self.table.item(path, sp.LINK), co.TARGET)
-        pairs = self.product.pairs
-        return pairs.item(target, co.LEFT_NODE), pairs.item(target, co.LEFT_AFTER)
+        target = self._target[self._link[path]]
+        return self._node[target], self._after[target]
 
-    def repeated_values(self, run: int) -> int:
-        if not run:
-            return 0
-        shorter, token, _ = self.product.runs[run].tolist()
-        return self.repeated_values(shorter) + (self.search.hashes.item(token + 1, 1) != 1)
+    def _words(self, path: int) -> tuple[Words, Words, Words]:
+        """Left, right, and left with its wildcards filled."""
+        if (words := self._prefixes.get(path)) is None:
+            link, (a, b, filled) = self._link[path], self._words(self._shorter[path])
+            said, heard = self._run(self._left_run[link]), self._run(self._right_run[link])
+            filled += heard if self._absorbs[self._target[link]] else said
+            words = self._prefixes[path] = a + said, b + heard, filled
+        return words
 
     def _run(self, run: int) -> Words:
-        if run not in self._runs:
+        if (words := self._runs.get(run)) is None:
             shorter, token, _ = self.product.runs[run].tolist()
-            self._runs[run] = (*self._run(shorter), self.search.tokens[token].word)
-        return self._runs[run]
+            words = self._runs[run] = (*self._run(shorter), self.search.tokens[token].word)
+        return words
 
 
 class PathGroup(NamedTuple):
@@ -208,48 +246,17 @@ class PathGroup(NamedTuple):
     against: Against
     intents: tuple[str, ...]
     found: Found
-    paths: Ints
+    paths: Sequence[int]
 
     def examples(self, intent: str | None = None) -> Iterator[Example]:
         """The best first, one for each place in the grammar; if asked, only within one intent."""
-        found, search = self.found, self.found.search
-        for path in map(int, self.paths):
-            a, b, filled = found.sentences(path)
-            node, after = found.place(path)
-            rest: Words = ()
-            if node != DEAD:
-                if (
-                    not search.acceptor.outcomes_below[after or node]
-                    & search.acceptor.outcomes_of[intent]
-                ):
-                    continue
-                rest = search.shortest_rest(after or node, intent)[1]
-                rest = search.shortest_rest(node, None)[1] + rest if after else rest
-            distance = (found.table.item(path, sp.RANK) >> sp.COST_SHIFT) / search.scale
-            yield Example(a + rest, b + rest, distance, filled + rest)
-
-    def values_in_a_row(self) -> int:
-        """How many values of a repeated slot the differing words hold, on the side with fewer."""
-        found, path, counts = self.found, int(self.paths[0]), [0, 0]
-        while count := found.table.item(path, sp.COUNT):
-            link, path = found.table.item(path, sp.LINK), found.table.item(path, sp.SHORTER)
-            if found.table.item(path, sp.COUNT) < count:
-                counts[0] += found.repeated_values(found.product.links.item(link, co.LEFT_RUN))
-                counts[1] += found.repeated_values(found.product.links.item(link, co.RIGHT_RUN))
-        return min(counts)
+        return filter(None, map(self.found.example, self.paths, repeat(intent)))
 
     def within(self) -> int:
         """The outcomes in which slot values differ by these words, as a set of bits."""
-        found, bits = self.found, 0
-        if self.intents or self.against != "command":
-            return 0
-        if len(self.paths) == 1:
-            node, after = found.place(int(self.paths[0]))
-            return found.search.acceptor.outcomes_below[after or node]
-        pairs = found.product.pairs[
-            found.product.links[found.table[self.paths, sp.LINK], co.TARGET]
-        ]
-        afters = pairs[:, co.LEFT_AFTER]
-        for node in set(np.where(afters, afters, pairs[:, co.LEFT_NODE]).tolist()):
-            bits |= found.search.acceptor.outcomes_below[node]
+        bits = 0
+        if self.against == "command" and not self.intents:
+            below = self.found.search.acceptor.outcomes_below
+            for node, after in set(map(self.found.place, self.paths)):
+                bits |= below[after or node]
         return bits

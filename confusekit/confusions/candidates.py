@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
@@ -68,44 +69,78 @@ def composed(
     coverage: Coverage,
     progress: Progress,
 ) -> Iterator[Level]:
-    """Deepens the bound for as long as levels are asked for. Finite limits are tried at once."""
-    scorer, open_roots = compiled.scorer.additive, list(all_roots)
-    limit, medium = max((r.limit for r in open_roots), default=0), scorer.measure.thresholds.medium
-    is_large = len(search.network.edges) > _LARGE_NETWORK
-    bound = (0 if is_large else _FIRST_BOUND) if isinf(limit) else limit
-    done, too_far, spare = -1.0, inf, work * _LOW_RISK_SHARE
+    """The closest first, for as long as levels are asked for; with finite limits, root by root."""
+    all_roots = list(all_roots)
+    limit = max((roots.limit for roots in all_roots), default=0)
+    if isinf(limit):
+        yield from _deepened(compiled, search, all_roots, work, coverage, progress)
+        return
+    _report(progress, limit)
+    compose = partial(search.within, bound=limit, work=work)
+    with ThreadPoolExecutor(_threads(compiled, search)) as pool:
+        futures = [pool.submit(compose, roots) for roots in all_roots]
+        # The first takes the longest, and the others are verified meanwhile.
+        for n in (*range(1, len(futures)), 0) if futures else ():
+            if found := futures[n].result():
+                yield from by_level(found.groups(-1))
+            else:
+                roots = all_roots[n]
+                yield from _deepened(compiled, search, [roots], work, coverage, progress, roots.limit)
+
+
+def _deepened(
+    compiled: Compilation,
+    search: PairSearch,
+    open_roots: list[Roots],
+    work: int,
+    coverage: Coverage,
+    progress: Progress,
+    too_far: float = inf,
+) -> Iterator[Level]:
+    """Raises the bound in steps, or closes in on one that is known to be `too_far`."""
+    medium, is_ranking = compiled.scorer.additive.measure.thresholds.medium, isinf(too_far)
+    bound = (0 if _is_large(search) else _FIRST_BOUND) if is_ranking else too_far
+    done, spare = -1.0, work * _LOW_RISK_SHARE
     while open_roots:
-        progress(f"searching to distance {bound:.1f}", 0.3 + 0.4 * bound / (bound + 1))
-        is_filling = coverage.has_found and done >= medium and isinf(limit)
-        allowed = int(spare) if is_filling else work
-        compose = partial(search.within, bound=bound, work=allowed)
-        found = list(
-            filter(None, in_threads(compose, open_roots, scorer.workers if is_large else 1))
-        )
-        if len(found) < len(open_roots):
-            too_far = bound
-        else:
-            streams = (some.groups(done) for some in found)
-            yield from by_level(heapq.merge(*streams, key=attrgetter("distance")))
-            pairs = zip(open_roots, found, strict=True)
-            open_roots = [
-                roots for roots, some in pairs if not some.is_last and bound < roots.limit
-            ]
-            spent = max(some.work for some in found)
-            spare -= spent * is_filling
-            growth = 1.4 if spent < work / 20 else 1.2
-            done, bound = bound, bound * growth + 0.05 if bound else _FIRST_BOUND
-            bound = medium if done < medium < bound else bound
-            # The next round would take twice as long, only to fail.
-            if isinf(limit) and 2 * spent > allowed and coverage.has_found:
-                too_far = done
-        if bound >= too_far and open_roots:
+        if bound >= too_far:
             # A ranking has enough to show without a closer approach to the budget.
-            is_enough = isinf(limit) and coverage.has_found
+            is_enough = is_ranking and coverage.has_found
             if is_enough or too_far == 0 or (done >= 0 and too_far - done < _LEAST_STEP):
                 coverage.stop(done, budget_exhausted=not (coverage.has_found and done >= medium))
                 return
             bound = (max(done, 0) + too_far) / 2 if too_far >= _LEAST_STEP else 0
+        _report(progress, bound)
+        is_filling = coverage.has_found and done >= medium and is_ranking
+        allowed = int(spare) if is_filling else work
+        compose = partial(search.within, bound=bound, work=allowed)
+        found = list(filter(None, in_threads(compose, open_roots, _threads(compiled, search))))
+        if len(found) < len(open_roots):
+            too_far = bound
+            continue
+        streams = (some.groups(done) for some in found)
+        yield from by_level(heapq.merge(*streams, key=attrgetter("distance")))
+        pairs = zip(open_roots, found, strict=True)
+        open_roots = [roots for roots, some in pairs if not some.is_last and bound < roots.limit]
+        spent = max(some.work for some in found)
+        spare -= spent * is_filling
+        growth = 1.4 if spent < work / 20 else 1.2
+        done, bound = bound, bound * growth + 0.05 if bound else _FIRST_BOUND
+        bound = medium if done < medium < bound else bound
+        # The next round would take twice as long, only to fail.
+        if is_ranking and 2 * spent > allowed and coverage.has_found:
+            too_far = done
+
+
+def _report(progress: Progress, bound: float) -> None:
+    progress(f"searching to distance {bound:.1f}", 0.3 + 0.4 * bound / (bound + 1))
+
+
+def _is_large(search: PairSearch) -> bool:
+    return len(search.network.edges) > _LARGE_NETWORK
+
+
+def _threads(compiled: Compilation, search: PairSearch) -> int:
+    return compiled.scorer.workers if _is_large(search) else 1
 
 
 def is_listable(compiled: Compilation) -> bool:

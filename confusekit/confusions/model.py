@@ -41,12 +41,14 @@ class Confusion(NamedTuple):
 
     @property
     def intents(self) -> tuple[str, str]:
-        a, b = self.a.intent, " + ".join(part.intent for part in self.b)
+        a, b = self.a.parse.outcome.intent, self.b[0].parse.outcome.intent
+        if len(self.b) > 1:
+            b = f"{b} + {self.b[1].intent}"
         return (a, b) if a <= b else (b, a)
 
     @property
     def differing_values(self) -> frozenset[tuple[str, str]]:
-        others = frozenset(value for part in self.b for value in part.parse.interpretation.slots)
+        others = frozenset(self.b[0].parse.interpretation.slots + self.b[-1].parse.interpretation.slots)
         return others.symmetric_difference(self.a.parse.interpretation.slots)
 
     @property

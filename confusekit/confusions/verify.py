@@ -1,22 +1,17 @@
 """Stage 2: which candidates are confusions. A search sees one parse of a text, and this all."""
 
 from collections.abc import Iterable, Iterator
-from itertools import product
 
 from confusekit.automata.pair_search import Against, Example, PathGroup
 from confusekit.compiled_grammar import Compilation
 from confusekit.confusions.candidates import Candidate, Coverage
+from confusekit.confusions.composites import Composites
 from confusekit.confusions.model import Confusion, Parsed
 from confusekit.confusions.same_text import parting_words
-from confusekit.confusions.spans import masked, shared_ends, span_texts
-from confusekit.grammar.competition import Parse
+from confusekit.confusions.spans import masked, span_texts
 from confusekit.lexicon.words import WILDCARD, Words, is_opaque
 from confusekit.results import Kind
 
-# A third sentence lies between two if the way through it is at most this much longer.
-_DETOUR = 1.15
-# A long stretch is split only this near to its ends.
-_SPLIT_WORDS = 3
 
 
 def verify(
@@ -38,17 +33,28 @@ def verify(
             if is_one_text and example.a in same_texts and len(compiled.parses(example.a)) > 8:
                 break  # All its pairs are out already.
             found = confusions_of(compiled, example, candidate.against, coverage)
-            if wanted := [each for each in found if _is_between(each, candidate)]:
+            if paths and not is_one_text:
+                wanted = _first_between(found, paths)
+            elif (wanted := list(found)) and paths and not _first_between(wanted, paths):
+                continue
+            if wanted:
                 coverage.has_found = True
                 if is_one_text:
                     same_texts.add(example.a)
-                yield from found if is_one_text or not paths else [wanted[0]._replace(paths=paths)]
+                yield from wanted
                 break
 
 
-def _is_between(confusion: Confusion, candidate: Candidate) -> bool:
-    if not isinstance(candidate, PathGroup):
-        return True
+def _first_between(confusions: Iterable[Confusion], candidate: PathGroup) -> list[Confusion]:
+    """The first that is between the candidate's intents, if any is, with the candidate's paths."""
+    for confusion in confusions:
+        if _is_between(confusion, candidate):
+            kind, a, b, heard, spans, distance, _, parting = confusion[:8]
+            return [Confusion(kind, a, b, heard, spans, distance, candidate, parting)]
+    return []
+
+
+def _is_between(confusion: Confusion, candidate: PathGroup) -> bool:
     if candidate.against == "chain":
         return candidate.intents in ((), (confusion.a.intent,))
     if candidate.against == "wildcard":
@@ -58,21 +64,20 @@ def _is_between(confusion: Confusion, candidate: Candidate) -> bool:
 
 def confusions_of(
     compiled: Compilation, example: Example, against: Against, coverage: Coverage
-) -> list[Confusion]:
+) -> Iterable[Confusion]:
     """Those of two texts, one for each two intents; of one text, for each two meanings."""
     a, b, distance, _ = example
-    if max(len(compiled.parses(a)), len(compiled.parses(b))) >= compiled.limits.meanings:
+    lefts, rights = compiled.parses(a), compiled.parses(b)
+    if max(len(lefts), len(rights)) >= compiled.limits.meanings:
         coverage.caps.add("meanings")
     if against == "chain":
-        spans = span_texts(a, b) if masked(a) != masked(b) else (" ".join(a),) * 2
-        rivals = _chain_rivals(compiled, a, b, distance)
-        return [Confusion("chain", one, two, b, spans, distance) for one, two in rivals]
+        return _as_chain(compiled, a, b, distance)
     if against == "wildcard":
         return _through_wildcard(compiled, example)
     if masked(a) == masked(b):
         return _of_one_text(compiled, a, b, coverage)
-    pairs = _rivals(compiled, a, b)
-    if not pairs or _is_composite(compiled, a, b, pairs, distance):
+    pairs = list(compiled.competition.rivals(lefts, rights))
+    if not pairs or compiled.part(Composites).holds(a, b, pairs, distance):
         return []
     kind: Kind = "sounds-alike" if distance else "homophones"
     spans = span_texts(a, b)
@@ -81,10 +86,6 @@ def confusions_of(
         Confusion(kind, Parsed(a, x), (Parsed(b, y),), b, spans, distance)
         for x, y in by_intents.values()
     ]
-
-
-def _rivals(compiled: Compilation, a: Words, b: Words) -> list[tuple[Parse, Parse]]:
-    return list(compiled.competition.rivals(compiled.parses(a), compiled.parses(b)))
 
 
 def _of_one_text(compiled: Compilation, a: Words, b: Words, coverage: Coverage) -> list[Confusion]:
@@ -145,9 +146,9 @@ def _through_wildcard(compiled: Compilation, example: Example) -> list[Confusion
     ]
 
 
-def _chain_rivals(
+def _as_chain(
     compiled: Compilation, single: Words, chain: Words, distance: float
-) -> Iterator[tuple[Parsed, tuple[Parsed, Parsed]]]:
+) -> Iterator[Confusion]:
     """A chain counts if it is closer to the command than either of its parts is."""
     competition, measure = compiled.competition, compiled.scorer.additive.distance
     if single != chain and (compiled.parses(chain) or any(chains_of(compiled, single))):
@@ -159,10 +160,11 @@ def _chain_rivals(
                 part.intent != parse.outcome.intent
                 and competition.meet(parse, part.parse)
                 and competition.applies(parse, own, part.parse)
-                and measure(single, part.words) > distance
                 for part in parts
-            ):
-                yield Parsed(single, parse), parts
+            ) and all(measure(single, part.words) > distance for part in parts):
+                is_same = masked(single) == masked(chain)
+                spans = (" ".join(single),) * 2 if is_same else span_texts(single, chain)
+                yield Confusion("chain", Parsed(single, parse), parts, chain, spans, distance)
 
 
 def chains_of(compiled: Compilation, words: Words) -> Iterator[tuple[Parsed, Parsed]]:
@@ -173,30 +175,3 @@ def chains_of(compiled: Compilation, words: Words) -> Iterator[tuple[Parsed, Par
             for second in compiled.parses(tail) if first.outcome.leads_chain else ():
                 if second.outcome.ends_chain and compiled.competition.meet(first, second):
                     yield Parsed(head, first), Parsed(tail, second)
-
-
-def _is_composite(
-    compiled: Compilation, a: Words, b: Words, pairs: list[tuple[Parse, Parse]], distance: float
-) -> bool:
-    """Whether a rival of both lies between them, so that two closer pairs are the cause."""
-    head, tail = shared_ends(a, b)
-    if max(len(a), len(b)) - head - tail < 2:
-        return False
-    meet, scorer = compiled.competition.meet, compiled.scorer.additive
-    direct = distance if scorer is compiled.scorer else scorer.distance(a, b)
-    for i, j in product(_splits(head, len(a) - tail), _splits(head, len(b) - tail)):
-        for between in (a[:i] + b[j:], b[:j] + a[i:]):
-            parses = () if between in (a, b) else compiled.parses(between)
-            if parses and all(any(meet(z, x) and meet(z, y) for z in parses) for x, y in pairs):
-                legs = scorer.distance(a, between), scorer.distance(between, b)
-                if (
-                    max(legs) <= direct + 1e-9
-                    and sum(legs) <= direct * _DETOUR
-                    and (_rivals(compiled, a, between) or _rivals(compiled, between, b))
-                ):
-                    return True
-    return False
-
-
-def _splits(start: int, end: int) -> list[int]:
-    return [at for at in range(start, end + 1) if min(at - start, end - at) <= _SPLIT_WORDS]

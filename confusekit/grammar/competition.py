@@ -88,12 +88,14 @@ class Competition:
     def applies(self, parse: Parse, of_its_text: Iterable[Parse], beside: Parse) -> bool:
         """False if a more specific command takes the text over wherever `beside` is active too."""
         own = parse.outcome
-        return not any(
-            other.priority > own.priority
-            and other.override_key == own.override_key
-            and self._covers(other.context, own.context, beside.outcome.context)
-            for _, other in of_its_text
-        )
+        for _, other in of_its_text:
+            if (
+                other.priority > own.priority
+                and other.override_key == own.override_key
+                and self._covers(other.context, own.context, beside.outcome.context)
+            ):
+                return False
+        return True
 
     def meeting(
         self, parses: Sequence[Parse], of_their_texts: Sequence[Sequence[Parse]]
@@ -134,10 +136,10 @@ class Competition:
         )
 
     def _also_means(self, parses: Sequence[Parse], meaning: Parse, beside: Parse) -> bool:
-        return len(parses) > 1 and any(
-            parse.interpretation == meaning.interpretation and self.meet(parse, beside)
-            for parse in parses
-        )
+        for parse in parses:
+            if parse.interpretation == meaning.interpretation and self.meet(parse, beside):
+                return True
+        return False
 
     def _is_active_with_both(self, context: int, a: int, b: int) -> bool:
         if context in (a, b):
@@ -150,7 +152,5 @@ class Competition:
 def _able_to_override(parses: Sequence[Parse]) -> list[Parse]:
     if len(parses) < 2:
         return []
-    least = {outcome.override_key: outcome.priority for _, outcome in parses}
-    for _, outcome in parses:
-        least[outcome.override_key] = min(outcome.priority, least[outcome.override_key])
-    return [p for p in parses if p.outcome.priority > least[p.outcome.override_key]]
+    least = min([outcome.priority for _, outcome in parses])
+    return [parse for parse in parses if parse.outcome.priority > least]

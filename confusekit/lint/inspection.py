@@ -40,7 +40,7 @@ class Inspection:
         self.threshold = compiled.scorer.measure.thresholds.lint if threshold is None else threshold
         # Several values in a row against several others are chains, and as unlikely.
         high = compiled.scorer.additive.measure.thresholds.high
-        self._limit_in_a_row = high if threshold is None else inf
+        in_a_row = high if threshold is None else inf
         self.start = compiled.grammar.commands[0].position
         self.notes = list(compiled.grammar.notes)
         # How new a side is: above 0 if the baseline or the earlier commit does not know it.
@@ -51,7 +51,7 @@ class Inspection:
         self.shared_texts = cache(self._shared_texts)
         with nesting_limit(self.start):
             searched = searched_roots(compiled, self.threshold, focus)
-            roots = [some._replace(limit_in_a_row=self._limit_in_a_row) for some in searched]
+            roots = [some._replace(limit_in_a_row=in_a_row) for some in searched]
             if severity("chain") != "off":
                 roots += chain_roots(compiled, self.threshold, self.is_threshold_given, focus)
             search = PairSearch(compiled.acceptor, compiled.scorer.additive.edits, roots)
@@ -61,11 +61,8 @@ class Inspection:
 
     def _is_wanted(self, candidate: Candidate) -> bool:
         """Leaves out before it is verified what would make no problem."""
-        if not isinstance(candidate, PathGroup) or candidate.against == "chain":
-            return True
-        if candidate.distance > self._limit_in_a_row and candidate.values_in_a_row() > 1:
-            return False
-        if not self.compiled.grammar.built_in_files:
+        is_all_own = not self.compiled.grammar.built_in_files
+        if is_all_own or not isinstance(candidate, PathGroup) or candidate.against == "chain":
             return True
         example = next(candidate.examples())
         spans = (
