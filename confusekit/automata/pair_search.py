@@ -59,11 +59,11 @@ class PairSearch:
         self.network = build_network(acceptor, edits.alphabet, used)
         self.costs = edits.alphabet.table()
         self.tokens = list(acceptor.graph.tokens)
-        hashes = output_hashes(acceptor)
+        self.hashes = output_hashes(acceptor)
         # For each token, whether it completes a value of a repeated slot.
-        self.ends_value = hashes[1:, 1] != 1
+        self.ends_value = self.hashes[1:, 1] != 1
         weights = [0, *(_weight(token.word) for token in self.tokens)]
-        self._rows = np.column_stack([hashes, weights + [0] * acceptor.ending_count])
+        self._rows = np.column_stack([self.hashes, weights + [0] * acceptor.ending_count])
         self.intents = sorted({outcome.intent for outcome in acceptor.outcomes})
         numbers = {intent: number for number, intent in enumerate(self.intents)}
         own = [numbers[outcome.intent] for outcome in acceptor.outcomes]
@@ -73,13 +73,11 @@ class PairSearch:
 
     def within(self, roots: Roots, bound: float, work: int) -> "Found | None":
         """The pairs up to a distance, or `None` if that is too much work."""
-        bound = min(bound, roots.limit)
-        highest = Bound(self.cost_of(bound), self.cost_of(min(bound, roots.limit_in_a_row)))
-        values = self._values if highest.in_a_row < highest.cost else 0 * self.network.edges[:, 0]
         absorbing, most = roots.against == "wildcard", self.acceptor.limits.links
         room = min(int(np.clip(len(self.network.edges) * _LINKS_AN_EDGE, *_FIRST_ROOMS)), most)
+        bound = min(bound, roots.limit)
         while True:
-            product = compose(self.network, values, self.costs, roots[:2], absorbing, highest, room, work)
+            product = self.product(roots, bound, room, work)
             if not product.counts[su.FULL]:
                 break
             if room >= most or product.counts[su.WORK] > work:
@@ -89,8 +87,14 @@ class PairSearch:
         merging = sp.Merging(0 if absorbing else 1, roots.against == "command")
         # A wildcard may swallow other values of its own intent. A chain always means otherwise.
         intents = self.intent_of % len(self.intents) if absorbing else self.intent_of
-        paths = sp.shortest_paths(product, self._rows, intents, highest.cost, merging, most)
+        paths = sp.shortest_paths(product, self._rows, intents, self.cost_of(bound), merging, most)
         return None if paths is None else Found(self, roots, product, paths)
+
+    def product(self, roots: Roots, bound: float, room: int, work: int) -> Product:
+        highest = Bound(self.cost_of(bound), self.cost_of(min(bound, roots.limit_in_a_row)))
+        values = self._values if highest.in_a_row < highest.cost else 0 * self.network.edges[:, 0]
+        absorbing = roots.against == "wildcard"
+        return compose(self.network, values, self.costs, roots[:2], absorbing, highest, room, work)
 
     def cost_of(self, distance: float) -> int:
         """The highest cost within a distance."""

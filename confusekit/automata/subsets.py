@@ -182,7 +182,9 @@ def _take(
             counts[WORK] += 5
             while edge < stop and edges[edge, net.WORD] == word:
                 place, token = net.place_after(edges, edge, then), edges[edge, net.EDGE_TOKEN]
-                ended = min(members[way, _VALUES] + (values[edge] == ENDS_VALUE), 2) * (not with_runs)
+                ended = min(members[way, _VALUES] + (values[edge] == ENDS_VALUE), 2) * (
+                    not with_runs
+                )
                 run, edge = (token + 1) * with_runs, edge + 1
                 if shorter:
                     known = record_of(hashed(hashed(_RUN, shorter), run), records, slots, counts)

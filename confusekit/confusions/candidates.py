@@ -2,7 +2,6 @@
 
 import heapq
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
@@ -12,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 from confusekit.automata.pair_search import Against, Example, PairSearch, PathGroup, Roots
 from confusekit.compiled_grammar import Compilation, Progress
-from confusekit.kernels import in_threads
+from confusekit.kernels import in_threads, started
 
 # A measure that is no shortest path scores every pair of up to this many sentences.
 MOST_LISTED = 2000
@@ -76,16 +75,17 @@ def composed(
         yield from _deepened(compiled, search, all_roots, work, coverage, progress)
         return
     _report(progress, limit)
-    compose = partial(search.within, bound=limit, work=work)
-    with ThreadPoolExecutor(_threads(compiled, search)) as pool:
-        futures = [pool.submit(compose, roots) for roots in all_roots]
+    jobs = [partial(search.within, roots, limit, work) for roots in all_roots]
+    with started(jobs, _threads(compiled, search)) as results:
+        searches = list(zip(all_roots, results, strict=True))
         # The first takes the longest, and the others are verified meanwhile.
-        for n in (*range(1, len(futures)), 0) if futures else ():
-            if found := futures[n].result():
+        for roots, result in searches[1:] + searches[:1]:
+            if found := result():
                 yield from by_level(found.groups(-1))
             else:
-                roots = all_roots[n]
-                yield from _deepened(compiled, search, [roots], work, coverage, progress, roots.limit)
+                yield from _deepened(
+                    compiled, search, [roots], work, coverage, progress, roots.limit
+                )
 
 
 def _deepened(

@@ -55,7 +55,10 @@ class Composites:
         return (
             max(legs) <= direct + 1e-9
             and sum(legs) <= direct * _DETOUR
-            and (any(competition.rivals(parses(a), middle)) or any(competition.rivals(middle, parses(b))))
+            and (
+                any(competition.rivals(parses(a), middle))
+                or any(competition.rivals(middle, parses(b)))
+            )
         )
 
 

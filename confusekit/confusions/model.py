@@ -48,7 +48,9 @@ class Confusion(NamedTuple):
 
     @property
     def differing_values(self) -> frozenset[tuple[str, str]]:
-        others = frozenset(self.b[0].parse.interpretation.slots + self.b[-1].parse.interpretation.slots)
+        others = frozenset(
+            self.b[0].parse.interpretation.slots + self.b[-1].parse.interpretation.slots
+        )
         return others.symmetric_difference(self.a.parse.interpretation.slots)
 
     @property

@@ -13,7 +13,6 @@ from confusekit.lexicon.words import WILDCARD, Words, is_opaque
 from confusekit.results import Kind
 
 
-
 def verify(
     compiled: Compilation, candidates: Iterable[Candidate], coverage: Coverage
 ) -> Iterator[Confusion]:

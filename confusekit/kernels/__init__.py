@@ -1,8 +1,10 @@
 """Compiles kernels with numba and spreads them over threads."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from typing import TypeVar, cast
 
 import numpy as np
@@ -48,12 +50,21 @@ def in_threads(
     work: Callable[[Job], Result], jobs: Iterable[Job], workers: int | None
 ) -> list[Result]:
     """Results in the jobs' order. Plain threads, unlike numba's, are safe to nest and fork."""
-    jobs = list(jobs)
+    with started([partial(work, job) for job in jobs], workers) as results:
+        return [result() for result in results]
+
+
+@contextmanager
+def started(
+    jobs: Sequence[Callable[[], Result]], workers: int | None
+) -> Iterator[Sequence[Callable[[], Result]]]:
+    """For each job, a call that waits for its result. With one worker, that call does the job."""
     threads = min(thread_count(workers), len(jobs))
     if threads <= 1:
-        return [work(job) for job in jobs]
+        yield jobs
+        return
     pool = ThreadPoolExecutor(threads)
     try:
-        return list(pool.map(work, jobs))
+        yield [pool.submit(job).result for job in jobs]
     finally:
         pool.shutdown(cancel_futures=True)

@@ -180,10 +180,11 @@ def test_no_closer_pair_exists():
     assert checked > 80
 
 
-def aligned(search, bound, room=100_000):
+def aligned(search, bound, room=100_000, in_a_row=np.inf):
     """The least cost of each two sentences that the product's links spell."""
-    root, outcomes = search.acceptor.root, search.acceptor.graph.outcomes
-    product = co.compose(search.network, search.costs, (root, root), False, bound, room, 10**9)
+    roots = search.roots[0]._replace(limit_in_a_row=in_a_row / search.scale)
+    outcomes = search.acceptor.graph.outcomes
+    product = search.product(roots, bound / search.scale, room, 10**9)
     if product.counts[subsets.FULL]:
         return None
     pairs, links, runs = (table.tolist() for table in product[:3])
@@ -220,6 +221,37 @@ def test_the_product_aligns_every_two_sentences_within_its_bound():
         assert aligned(search, 220) == expected, seed
         compared += len(expected) - len(sentences)
     assert compared > 500
+
+
+def test_a_lower_bound_on_values_in_a_row_spares_every_other_pair():
+    spared = left_out = 0
+    for seed in range(25):
+        chooser = random.Random(seed)
+        values = [" ".join(chooser.sample(WORDS, chooser.choice((1, 1, 2)))) for _ in range(4)]
+        before, after = chooser.sample(WORDS, 2)
+        template = f"[{before}] {{w}} [{{w}}] [{after}]"
+        grammar = grammar_from_dict(
+            {"slots": {"w": sorted(set(values))}, "intents": {"say": [template]}}
+        )
+        compiled = Compilation(grammar)
+        singles = {
+            tuple(" ".join(parts).split()) for parts in product(("", before), values, ("", after))
+        }
+        doubles = {
+            tuple(" ".join(parts).split())
+            for parts in product(("", before), values, values, ("", after))
+        }
+        every = aligned(compiled.search, 200, room=1_000_000)
+        found = aligned(compiled.search, 200, room=1_000_000, in_a_row=60)
+        for both, cost in every.items():
+            if cost <= 60 or both & singles:
+                assert found.get(both) == cost, (seed, both)
+                spared += cost > 60 and bool(both & doubles)
+            else:
+                assert found.get(both, cost) >= cost, (seed, both)
+                left_out += found.get(both) != cost
+    assert spared > 500
+    assert left_out > 50
 
 
 def test_a_product_without_room_says_so():
