@@ -151,7 +151,7 @@ def _lower(
                 least = min(least, cost)
                 cost = min(cost, row[source] + gap[np.uint64(arcs[arc, 2])])
                 row[target] = min(row[target], cost)
-            depth, is_alive = depth + 1, least < bound
+            depth, is_alive = depth + 1, bool(least < bound)
         if is_alive:
             for node in range(size):
                 after[goal, node] = min(after[goal, node], table[depth, node])

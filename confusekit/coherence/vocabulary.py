@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 from itertools import combinations, islice
+from typing import NamedTuple
 
 from confusekit.automata.acceptor import Acceptor
 from confusekit.compiled_grammar import Compilation
@@ -13,49 +15,59 @@ _MAX_CLIQUES = 20_000
 _MAX_PAIRS_TRIED = 20_000
 
 
+class _Use(NamedTuple):
+    # Outcomes and slot values.
+    leads_to: set[object]
+    contexts: set[int]
+    edges: set[object]
+
+
 class _Uses:
-    """For each word, the outcomes and slot values that it can lead to."""
+    """What a word can lead to, worked out only for the few words that are asked about."""
 
     def __init__(self, acceptor: Acceptor) -> None:
         self.acceptor, graph = acceptor, acceptor.graph
-        self.leads_to: dict[str, set[object]] = defaultdict(set)
-        self.contexts: dict[str, set[int]] = defaultdict(set)
-        self.edges: dict[str, set[object]] = defaultdict(set)
-        below: dict[int, set[int]] = {}
-        values_below: dict[int, set[object]] = {}
-        callers: dict[int, set[int]] = defaultdict(set)
+        self._edges: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
+        self._below: dict[int, set[int]] = {}
+        self._values_below: dict[int, set[object]] = {}
+        self._callers: dict[int, set[int]] = defaultdict(set)
+        self._of = cache(self._use_of)
+        below, values_below, callers = self._below, self._values_below, self._callers
         for node in acceptor.nodes:
             below[node] = set() if graph.returns(node) else set(graph.outcomes[node])
             values_below[node] = set()
-            for label, target in graph.edges[node]:
+            for target in {target for _, target in graph.edges[node]}:
                 below[node] |= below[target]
+                values_below[node] |= values_below[target]
+            for label, target in graph.edges[node]:
                 if label < 0:
                     callers[-label] |= below[target]
-                elif not below[target]:
-                    values_below[node].update(values_below[target], graph.tokens[label].outputs)
-        for node in reversed(acceptor.nodes):
-            around = {acceptor.outcomes[outcome].context for outcome in callers[node]}
-            for label, target in graph.edges[node]:
-                if label >= 0:
+                else:
                     word, outputs = graph.tokens[label]
-                    callers[target] |= callers[node]
-                    self.leads_to[word].update(below[target], values_below[target], outputs)
-                    self.contexts[word].update(
-                        around, (acceptor.outcomes[o].context for o in below[target])
-                    )
-                    self.edges[word].add((node, target, outputs))
+                    self._edges[word].append((node, label, target))
+                    values_below[node].update(() if below[target] else outputs)
+        for node in reversed(acceptor.nodes):
+            for target in {to for label, to in graph.edges[node] if label >= 0}:
+                callers[target] |= callers[node]
 
     def set_apart(self, a: str, b: str) -> bool:
         """Not if they always serve the same meanings, stand in for each other, or never compete."""
+        one, other, competes = self._of(a), self._of(b), self.acceptor.competition.table
         return (
-            self.leads_to[a] != self.leads_to[b]
-            and self.edges[a].isdisjoint(self.edges[b])
-            and any(
-                self.acceptor.competition.table[i, j]
-                for i in self.contexts[a]
-                for j in self.contexts[b]
-            )
+            one.leads_to != other.leads_to
+            and one.edges.isdisjoint(other.edges)
+            and any(competes[i, j] for i in one.contexts for j in other.contexts)
         )
+
+    def _use_of(self, word: str) -> _Use:
+        use, outcomes = _Use(set(), set(), set()), set[int]()
+        for node, label, target in self._edges[word]:
+            outputs = self.acceptor.graph.tokens[label].outputs
+            use.leads_to.update(self._below[target], self._values_below[target], outputs)
+            use.edges.add((node, target, outputs))
+            outcomes.update(self._callers[node], self._below[target])
+        use.contexts.update(self.acceptor.outcomes[outcome].context for outcome in outcomes)
+        return use
 
 
 def closest_words(

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from confusekit.automata import rivals as rv
-from confusekit.automata.network import NONE, Int32s
+from confusekit.automata.network import ENDED_WORD, NONE, SOUND, Int32s
 from confusekit.compiled_grammar import Compilation
 from confusekit.distances.sounds import IMPOSSIBLE, Ints, lengths_of, offsets
 from confusekit.forecast.rates import Mishearing, rates_of
@@ -121,8 +121,9 @@ def _word_costs(compiled: Compilation, said: Ints) -> rv.WordCosts:
     replacing[:-1, ~opaque] = scorer.matrix([(words[n],) for n in known], phrases, dtype=np.float32)
     rows = np.full(len(words), len(known))
     rows[known] = np.arange(len(known))
-    variants = scorer.edits.alphabet.encode(words)
-    sums = np.add.reduceat(scorer.edits.alphabet.table().gap[variants.sounds], variants.starts)
-    gaps = np.minimum.reduceat(sums, np.searchsorted(variants.owners, np.arange(len(words))))
+    sounds, owners = compiled.search.network.sounds.T[[SOUND, ENDED_WORD]]
+    ends = np.flatnonzero(owners != NONE)
+    sums = np.add.reduceat(compiled.search.costs.gap[sounds], np.append(0, ends[:-1] + 1))
+    gaps = np.minimum.reduceat(sums, np.searchsorted(owners[ends], np.arange(len(words))))
     gaps = np.where(gaps < IMPOSSIBLE, gaps / scorer.edits.measure.scale, 1e6).astype(np.float32)
     return rv.WordCosts(rows, replacing, gaps, _NEAR if len(words) > _MANY_WORDS else _BOUNDS)

@@ -8,11 +8,9 @@ from confusekit.phonetics.ipa import TONE_LETTERS, TONE_NUMBERS, VOWELS
 
 _TONAL = ("yue", "hak", "vi", "th", "shn", "my", "chr")
 _RETROFLEX = {"s": "ʂ", "z": "ʐ", "r": "ɽ", "t": "ʈ", "d": "ɖ", "n": "ɳ", "l": "ɭ", "i": "ɨ"}
-_SIGNS = str.maketrans(
-    dict(zip("SZNXATDEIOUCJ?`^#", "ʃʒŋχɑθðɛɪɔʊçɟʔʼʲ\u0325", strict=True))
-    | {'"': "\u0308"}
-    | dict.fromkeys("-+.", "")
-)
+_SIGNS = dict(zip('SZNXATDEIOUCJ?`^#"', "ʃʒŋχɑθðɛɪɔʊçɟʔʼʲ\u0325\u0308", strict=True))
+# Those without a meaning in the IPA are dropped.
+_SIGN = re.compile(rf"[{re.escape(''.join(_SIGNS))}+.\d-]")
 _ARABIC_CONSONANT = f"[^_ ˈˌ({VOWELS}][^_ ]*_"
 _BY_LANGUAGE = {
     # A word that espeak-ng does not list lacks its short vowels, which are not written. No
@@ -32,14 +30,8 @@ _BY_LANGUAGE = {
     "yue": [("aa", "aː"), ("nɡ", "ŋ"), ("oe", "œ"), ("eo", "ɵ"), ("yu", "y")],
     "vi": [("e-", "ɛ"), ("y", "ɨ")],
 }
-_ALWAYS = [
-    (r"\([-\w]+\)", "_"),
-    # A palatal mark can be a phoneme of its own.
-    ("(?<![^ ])[_ˈˌ]*ʲ", "j"),
-    ("([_ˈˌ]*ʲ)+", "ʲ"),
-    (f"([{VOWELS}])\\1", r"\1ː"),
-    ("ːː", "ː"),
-]
+_LANGUAGE_FLAG = re.compile(r"\([-\w]+\)")
+_DOUBLE_VOWEL = re.compile(f"([{VOWELS}])\\1")
 
 
 def to_plain_ipa(text: str, language: str) -> str:
@@ -47,6 +39,11 @@ def to_plain_ipa(text: str, language: str) -> str:
     base = language.partition("-")[0]
     for pattern, replacement in _repairs(language):
         text = pattern.sub(replacement, text)
+    text = _LANGUAGE_FLAG.sub("_", text)
+    if "ʲ" in text:
+        # A palatal mark can be a phoneme of its own.
+        text = re.sub("([_ˈˌ]*ʲ)+", "ʲ", re.sub("(?<![^ ])[_ˈˌ]*ʲ", "j", text))
+    text = _DOUBLE_VOWEL.sub(lambda m: f"{m[1]}ː", text).replace("ːː", "ː")
     if has_contrastive_stress(language):
         text = text.replace("ˌ", "")
     if base in _TONAL:
@@ -54,13 +51,13 @@ def to_plain_ipa(text: str, language: str) -> str:
         text = re.sub(r"(?<=[^_ ˈˌ])ɜ|\d+", _tone, text)
     if "." in text:
         text = re.sub(r"([szrtdnl]|(?<!ː)i(?=\. ))\.", lambda m: _RETROFLEX[m[1]], text)
-    return re.sub(r"\d", "", text.translate(_SIGNS)).replace("_", " ")
+    return _SIGN.sub(lambda m: _SIGNS.get(m[0], ""), text).replace("_", " ")
 
 
 @cache
 def _repairs(language: str) -> list[tuple[re.Pattern[str], str]]:
     own = _BY_LANGUAGE.get(language) or _BY_LANGUAGE.get(language.partition("-")[0], [])
-    return [(re.compile(old), new) for old, new in (*own, *_ALWAYS)]
+    return [(re.compile(old), new) for old, new in own]
 
 
 def _tone(match: re.Match[str]) -> str:

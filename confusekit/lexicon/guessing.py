@@ -80,7 +80,7 @@ def _readings(word: str, language: str) -> list[str]:
         return [_transcribe(word, "en-gb")]
     is_number = language == "de" and ("und" in word or "tausend" in word)
     text = _transcribe(_GERMAN_NUMBER_JOINT.sub(" ", word) if is_number else word, language)
-    is_suspect = not word.isascii() and any(_is_unreadable(letter, language) for letter in word)
+    is_suspect = not word.isascii() and any(map(_is_unreadable, word, repeat(language)))
     return [] if is_suspect and _names_a_letter(text, language) else _reduced_vowels(text, language)
 
 
@@ -104,11 +104,12 @@ def as_written(text: str, language: str) -> Pronunciation:
 
 def _transcribe(word: str, language: str) -> str:
     pieces = [word] if len(word.encode()) <= _MAX_BYTES else _PIECE.findall(word)
-    return to_plain_ipa(" ".join(espeak.transcribe(piece, language) for piece in pieces), language)
+    return to_plain_ipa(" ".join(map(espeak.transcribe, pieces, repeat(language))), language)
 
 
 def _reduced_vowels(text: str, language: str) -> list[str]:
-    rules = _REDUCTIONS.get(language.partition("-")[0], ())
+    if not (rules := _REDUCTIONS.get(language.partition("-")[0])):
+        return [text]
     return list(dict.fromkeys([text, *(pattern.sub(vowel, text) for pattern, vowel in rules)]))
 
 

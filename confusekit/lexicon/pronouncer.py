@@ -68,6 +68,8 @@ class Pronouncer:
         ]
         self._has_dictionary = self.language == dictionary.LANGUAGE
         self._derived: dict[str, Entry] = {}
+        # For `phone_stream`, the variants of the words that cannot be read in bulk.
+        self._lines: dict[str, str] = {}
         self._used: set[str] = set()
         # The words so far that lost a reading, or a variant of one of their parts, to a limit.
         self.capped: set[str] = set()
@@ -104,10 +106,8 @@ class Pronouncer:
         """
         lines, sources = self._in_bulk(words)
         self._used.update(sources)
-        for number in [number for number, line in enumerate(lines) if not line]:
-            word = words[number]
-            variants = [[word]] if is_opaque(word) else self.entries([word])[0].pronunciations
-            lines[number] = f" {OR} ".join(map(" ".join, variants))
+        if "" in lines:
+            lines = [line or self._line(word) for word, line in zip(words, lines, strict=True)]
         names = f" {END} ".join([*lines, ""]).split()
         return list(map(dictionary.PHONES.get, names, names))
 
@@ -128,6 +128,12 @@ class Pronouncer:
         listed = chain.from_iterable(lexicon.words for lexicon in self._lexicons)
         return sorted({*listed, *(dictionary.words() if self._has_dictionary else ())})
 
+    def _line(self, word: str) -> str:
+        if word not in self._lines:
+            variants = [[word]] if is_opaque(word) else self.entries([word])[0].pronunciations
+            self._lines[word] = f" {OR} ".join(map(" ".join, variants))
+        return self._lines[word]
+
     def _in_bulk(self, words: Sequence[str]) -> tuple[list[str], list[str]]:
         """Each word's variants as text, and their source; both empty where it needs `_entry`."""
         lines = dictionary.transcriptions(words) if self._has_dictionary else [""] * len(words)
@@ -141,23 +147,16 @@ class Pronouncer:
                 elif unread and words[number] in unread:
                     lines[number] = sources[number] = ""
         if "" in lines and not script_reader(self.language):
-            guess_ahead(
-                [
-                    w
-                    for w, line in zip(words, lines, strict=True)
-                    if not line and self._is_ordinary(w)
-                ],
-                self.language,
-            )
+            pairs = zip(words, lines, strict=True)
+            new = [word for word, line in pairs if not line and word not in self._derived]
+            guess_ahead(list(filter(self._is_ordinary, new)), self.language)
         return lines, sources
 
     def _is_ordinary(self, word: str) -> bool:
         """Whether the word will surely be guessed as it is written."""
         is_long = _LONGEST_INITIALISM < len(word) <= MAX_WORD_LENGTH
-        is_new = word not in self._derived and not self._is_listed(word)
-        return (
-            is_long and word.isalpha() and is_new and (word.isascii() or not self._has_dictionary)
-        )
+        has_one_spelling = word.isascii() or not self._has_dictionary
+        return is_long and word.isalpha() and has_one_spelling and not self._is_listed(word)
 
     def _entry(self, word: str, aliases: bool = True) -> Entry:
         for lexicon in self._lexicons:
@@ -208,14 +207,12 @@ class Pronouncer:
             if len(word) > MAX_WORD_LENGTH:
                 raise Unpronounceable(word, f"it is over the limit of {MAX_WORD_LENGTH} letters")
             try:
-                self._derived[word] = self._derive(word)._replace(word=word)
+                self._derived[word] = Entry(word, *self._derive(word)[1:])
             except Unpronounceable as error:
                 raise self._unreadable(word, error.word) from None
         return self._derived[word]
 
     def _derive(self, word: str) -> Entry:
-        from confusekit.lexicon.spoken import spoken_parts
-
         if self._has_dictionary:
             for spelling in (word + ".", _without_accents(word)):
                 if found := dictionary.look_up(spelling):
@@ -229,6 +226,8 @@ class Pronouncer:
             return self._part(bare)
         if is_plain(word):
             return self._plain(word)
+        from confusekit.lexicon.spoken import spoken_parts
+
         parts = spoken_parts(word, self.language)
         if parts == [(word,)] or not parts:
             return self._guessed(word)
@@ -336,7 +335,7 @@ class _ModelPronouncer(Pronouncer):
     """Shares the lexicons of another, and its record of the sources used."""
 
     def __init__(self, other: Pronouncer) -> None:
-        vars(self).update(vars(other), _derived={})
+        vars(self).update(vars(other), _derived={}, _lines={})
 
     def entries(self, words: Sequence[str]) -> list[Entry]:
         entries = list(map(self._entry, words))

@@ -1,12 +1,12 @@
 """Where a grammar's texts are used, and short sentences that use them."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice, product
 from math import inf
 
 from confusekit.grammar import tree
-from confusekit.grammar.model import Command, Grammar
+from confusekit.grammar.model import Command, Grammar, Interpretation, SlotValues
 from confusekit.grammar.tree import SPACE, Expression
 from confusekit.lexicon.words import split_words
 from confusekit.rewording.derivations import (
@@ -34,6 +34,8 @@ class TreeIndex:
         self._shapes: dict[Expression, Shapes] = {}
         self._uses: dict[TextKey, list[Derivation]] = {}
         self._vocabularies: dict[str, set[str]] = {}
+        self._saying = cache(self._sentence_meaning)
+        self._shortest = cache(self._shortest_item)
 
     @cached_property
     def by_intent(self) -> dict[str, list[Command]]:
@@ -74,10 +76,17 @@ class TreeIndex:
         """A short sentence of the same meaning from each other template that is active with it."""
         own, meaning = derivation.command, derivation.meaning
         for command in self.by_intent[own.intent]:
-            if command.position != own.position and command.context.cases >= own.context.cases:
-                found = self.sentence(command, dict(meaning.slots))
-                if found and found.meaning == meaning:
-                    yield found
+            is_beside = command.context.cases >= own.context.cases
+            if is_beside and command.position != own.position:
+                yield from self._saying(command, meaning)
+
+    def _sentence_meaning(self, command: Command, meaning: Interpretation) -> list[Derivation]:
+        """The command's shortest sentence, if that has the meaning."""
+        slots = dict(meaning.slots)
+        if any(value not in slots.get(slot, "") for slot, value in command.fixed_slots):
+            return []
+        found = self.sentence(command, slots)
+        return [found] if found and found.meaning == meaning else []
 
     def sentence(
         self,
@@ -114,7 +123,7 @@ class TreeIndex:
             case tree.Repeat():
                 parts = [SPACE, *[node.item, SPACE] * max(node.minimum, wanted is not None)]
             case tree.Choice() if node.items:
-                parts = [wanted or min(node.items, key=lambda item: self._cost(item, slots))]
+                parts = [wanted or self._shortest(node, tuple(slots.items()))]
                 if is_silent(parts[0]):
                     yield Step(node, path)
             case tree.Slot() if node.values:
@@ -178,6 +187,10 @@ class TreeIndex:
                         break
                 return shapes
         return frozenset({frozenset({output})})
+
+    def _shortest_item(self, choice: tree.Choice, slots: SlotValues) -> Expression:
+        wanted = dict(slots)
+        return min(choice.items, key=lambda item: self._cost(item, wanted))
 
     def _cost(self, node: Expression, slots: Mapping[str, str]) -> tuple[int, float]:
         """An alternative that fills the wanted slots and no others comes first."""
