@@ -1,7 +1,7 @@
 """Composes two roots of an acceptor, and reads the shortest paths as pairs of sentences."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache, cached_property
 from itertools import repeat
 from math import floor, inf
@@ -13,7 +13,7 @@ from confusekit.automata import composition as co
 from confusekit.automata import network as net
 from confusekit.automata import shortest_paths as sp
 from confusekit.automata import subsets as su
-from confusekit.automata.acceptor import Acceptor, Place
+from confusekit.automata.acceptor import Acceptor
 from confusekit.automata.cells import NEVER
 from confusekit.automata.composition import Bound, Product, compose
 from confusekit.automata.graph import DEAD
@@ -155,10 +155,13 @@ class Found:
         self._target, self._left_run, self._right_run = (
             product.links[:, column].data for column in (co.TARGET, co.LEFT_RUN, co.RIGHT_RUN)
         )
-        self._node, self._after, self._absorbs = (
-            product.pairs[:, column].data for column in (co.LEFT_NODE, co.LEFT_AFTER, co.ABSORBS)
-        )
+        self._absorbs = product.pairs[:, co.ABSORBS].data
         self._paths, self._groups = self._grouped(paths.complete)
+        # Where each stops: at a node outside the slots, or `DEAD`; and before that in a slot.
+        last = product.pairs[product.links[self.table[self._paths, sp.LINK], co.TARGET]]
+        nodes, afters = last[:, co.LEFT_NODE], last[:, co.LEFT_AFTER]
+        self.stops = np.where(afters, afters, nodes).data
+        self._in_slot = np.where(afters, nodes, DEAD).data
         if (is_far := self._groups[:, 0] > search.cost_of(roots.limit_in_a_row)).any():
             is_far[is_far] = self._values_in_a_row(self._paths[self._groups[is_far, 1]]) > 1
             self._groups = self._groups[~is_far]
@@ -199,30 +202,26 @@ class Found:
 
     def groups(self, above: float) -> Iterator["PathGroup"]:
         """Those farther than a distance, the closest first."""
-        scale, names, paths = self.search.scale, self.search.intents, self._paths.data
+        scale, names = self.search.scale, self.search.intents
         first = np.searchsorted(self._groups[:, 0], self.search.cost_of(above), "right")
         for cost, start, stop, a, b in self._groups[first:].tolist():
             intents = () if a < 0 else (names[a],) if b < 0 else (names[a], names[b])
-            yield PathGroup(cost / scale, self.against, intents, self, paths[start:stop])
+            yield PathGroup(cost / scale, self.against, intents, self, start, stop)
 
-    def example(self, path: int, intent: str | None) -> Example | None:
+    def example(self, number: int, intent: str | None) -> Example | None:
         """A complete path's words, and the shortest way on. `None` if none ends in that intent."""
-        search, (node, after) = self.search, self.place(path)
+        search, path, node = self.search, self._paths.item(number), self.stops[number]
         distance = (self._rank[path] >> sp.COST_SHIFT) / search.scale
         if node == DEAD:
             a, b, filled = self._words(self._shorter[path])
             return Example(a, b, distance, filled)
-        if not search.acceptor.outcomes_below[after or node] & search.acceptor.outcomes_of[intent]:
+        if not search.acceptor.outcomes_below[node] & search.acceptor.outcomes_of[intent]:
             return None
-        rest = search.shortest_rest(after or node, intent)[1]
-        rest = search.shortest_rest(node, None)[1] + rest if after else rest
+        rest = search.shortest_rest(node, intent)[1]
+        if inner := self._in_slot[number]:
+            rest = search.shortest_rest(inner, None)[1] + rest
         a, b, filled = self._words(path)
         return Example(a + rest, b + rest, distance, filled + rest)
-
-    def place(self, path: int) -> Place:
-        """Where a complete path stops; both `DEAD` at the end."""
-        target = self._target[self._link[path]]
-        return self._node[target], self._after[target]
 
     def _words(self, path: int) -> tuple[Words, Words, Words]:
         """Left, right, and left with its wildcards filled."""
@@ -250,17 +249,19 @@ class PathGroup(NamedTuple):
     against: Against
     intents: tuple[str, ...]
     found: Found
-    paths: Sequence[int]
+    # Its range of the complete paths.
+    start: int
+    stop: int
 
     def examples(self, intent: str | None = None) -> Iterator[Example]:
         """The best first, one for each place in the grammar; if asked, only within one intent."""
-        return filter(None, map(self.found.example, self.paths, repeat(intent)))
+        return filter(None, map(self.found.example, range(self.start, self.stop), repeat(intent)))
 
     def within(self) -> int:
         """The outcomes in which slot values differ by these words, as a set of bits."""
         bits = 0
         if self.against == "command" and not self.intents:
             below = self.found.search.acceptor.outcomes_below
-            for node, after in set(map(self.found.place, self.paths)):
-                bits |= below[after or node]
+            for node in set(self.found.stops[self.start : self.stop]):
+                bits |= below[node]
         return bits

@@ -50,7 +50,7 @@ def describe(compiled: Compilation, cause: Cause) -> Finding:
 def intents_of(compiled: Compilation, confusion: Confusion) -> set[tuple[str, str]]:
     """Each two intents that the confusion's words set apart where its example does."""
     within = compiled.intents_in(confusion.paths.within()) if confusion.paths else ()
-    return {confusion.intents, *((intent, intent) for intent in within)}
+    return {confusion.intents, *zip(within, within, strict=True)}
 
 
 def sentence_pair(compiled: Compilation, confusion: Confusion) -> SentencePair:

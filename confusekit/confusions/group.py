@@ -118,14 +118,17 @@ def _added_slot(confusion: Confusion) -> str | None:
 
 def number_family(compiled: Compilation, confusion: Confusion) -> NumberFamily | None:
     """How a confusion changes the number in a slot, if it does so by its words."""
-    a, b = (_numbers_in(compiled, span) for span in confusion.spans)
-    if not (a or b) or not any(is_number(value) for _, value in confusion.differing_values):
+    words = " ".join(confusion.spans).replace("…", "").split()
+    if compiled.number_words.keys().isdisjoint(words):
         return None
+    if not any(is_number(value) for _, value in confusion.differing_values):
+        return None
+    a, b = (_numbers_in(compiled, span) for span in confusion.spans)
     if not all(confusion.spans):
         return "added or dropped"
     if not (a and b):
         return "against words"
-    if len(a) + len(b) < len(" ".join(confusion.spans).replace("…", "").split()):
+    if len(a) + len(b) < len(words):
         return "beside a word"
     if len(a) == len(b) == 1:
         teen, ten = sorted((a[0][-2:], b[0][-2:]))

@@ -94,6 +94,8 @@ class Coverer:
         self._label_pairs = cache(self._pairs)
 
     def uncovered(self, violations: Iterable[Violation]) -> list[Violation]:
+        if not self.known.identities:
+            return list(violations)
         new = [found for violation in violations for found in self._uncovered(violation)]
         return new if self.known.vocabulary is not None else list(self._unless_renamed(new))
 

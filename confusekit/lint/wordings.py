@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from confusekit.confusions.describe import describe, intents_of
@@ -26,13 +26,12 @@ _ESTIMATED, _DESCRIBED = 3, 10
 
 def between_intents(inspection: Inspection, confusions: Iterable[Confusion]) -> Iterator[Violation]:
     """One for each two intents, so that known words cannot hide that they reach further ones."""
+    named = cache(canonical)
     for confusion in confusions:
         words = canonical(confusion.spans)
         for intents in intents_of(inspection.compiled, confusion):
             if inspection.may_be_own(confusion, intents):
-                yield Violation(
-                    Identity("confusion", words, canonical(intents)), confusion, intents
-                )
+                yield Violation(Identity("confusion", words, named(intents)), confusion, intents)
 
 
 class Group(NamedTuple):

@@ -10,14 +10,14 @@ from confusekit.lint.wordings import alike, between_intents, grouped
 
 def is_within_slot(inspection: Inspection, confusion: Confusion) -> bool:
     """Whether the two differ in nothing but the numbers that one intent is given."""
-    if confusion.a.intent != confusion.b[0].intent:
+    if not number_family(inspection.compiled, confusion):
         return False
     sides = (set(side.parse.interpretation.slots) for side in (confusion.a, confusion.b[0]))
     differing = confusion.differing_values
     return (
-        all(is_number(value) for _, value in differing)
+        confusion.a.intent == confusion.b[0].intent
+        and all(is_number(value) for _, value in differing)
         and all(values & differing for values in sides)
-        and number_family(inspection.compiled, confusion) is not None
     )
 
 
