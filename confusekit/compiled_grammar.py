@@ -88,12 +88,12 @@ class Compilation:
         self.vocabulary = self.acceptor.vocabulary()
         progress("pronouncing", 0.2)
         try:
-            entries = self.scorer.pronouncer.entries(self.vocabulary)
+            self.entries = self.scorer.pronouncer.entries(self.vocabulary)
         except Unpronounceable as error:
             raise InputError(error.cause, self.position_of(error.word)) from None
-        self.guessed = {entry.word: entry for entry in entries if entry.guessed}
+        self.guessed = {entry.word: entry for entry in self.entries if entry.guessed}
         # The usual pronunciation of each word.
-        self.phones = {entry.word: entry.pronunciations[0] for entry in entries}
+        self.phones = {entry.word: entry.pronunciations[0] for entry in self.entries}
 
     def part(self, build: "Callable[[Compilation], Part]") -> Part:
         """What `build` makes of this grammar, made once."""

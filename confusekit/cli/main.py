@@ -13,6 +13,7 @@ import click
 from confusekit.errors import InputError
 from confusekit.files.outputs import reserved
 from confusekit.frames import call_with_room
+from confusekit.process_copies import allow_copies
 from confusekit.report.terminal import printable
 
 # Each is a module here with a `command`, imported only when it runs.
@@ -87,6 +88,7 @@ def cli() -> None:
 def main() -> None:
     # Grammars and imports make many objects and few cycles, so most runs need no collection.
     gc.set_threshold(2_000_000)
+    allow_copies()
     # IPA cannot be written in the encodings of LANG=C or of a Windows pipe.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

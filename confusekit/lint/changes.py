@@ -1,68 +1,81 @@
 """Which commands differ between two versions of a grammar, wherever they are written."""
 
+from typing import NamedTuple
+
 from confusekit.compiled_grammar import Compilation
 from confusekit.grammar import tree
-from confusekit.grammar.model import Command
+from confusekit.grammar.context import Context
+from confusekit.grammar.model import Command, SlotValues
+from confusekit.limits import SearchLimits
 
 
-def changed_intents(old: Compilation, new: Compilation) -> set[str] | None:
+class _Command(NamedTuple):
+    intent: str
+    fixed_slots: SlotValues
+    body_hash: int
+    context: Context
+    override_key: str
+    flags: tuple[bool, ...]
+
+
+class Outline(NamedTuple):
+    """What is compared of a version. Its hashes hold only within a process and its copies."""
+
+    commands: set[_Command]
+    pronunciation_hashes: dict[str, int]
+    limits: SearchLimits
+
+    @classmethod
+    def of(cls, compiled: Compilation) -> "Outline":
+        return cls(
+            set(map(_Hasher().command, compiled.grammar.commands)),
+            {entry.word: hash(entry.pronunciations) for entry in compiled.entries},
+            compiled.limits,
+        )
+
+
+def changed_intents(old: Outline, new: Outline) -> set[str] | None:
     """Those that may have gained a rival. `None` if any may, as a word is pronounced otherwise."""
-    words = sorted(set(old.vocabulary) & set(new.vocabulary))
-    before, after = (
-        [entry.pronunciations for entry in side.scorer.pronouncer.entries(words)]
-        for side in (old, new)
-    )
-    if before != after or old.limits != new.limits:
+    before, after = old.pronunciation_hashes, new.pronunciation_hashes
+    if old.limits != new.limits or any(before[w] != after[w] for w in before.keys() & after.keys()):
         return None
-    numbering = _Numbering()
-    earlier, later = (
-        {numbering.command(c): c for c in side.grammar.commands} for side in (old, new)
-    )
-    gone = [command for key, command in earlier.items() if key not in later]
-    added = [command for key, command in later.items() if key not in earlier]
+    gone, added = old.commands - new.commands, new.commands - old.commands
     # A command that is gone may have overridden others.
     overriding: dict[str, int] = {}
     for command in gone:
         priority = command.context.priority
         overriding[command.override_key] = max(priority, overriding.get(command.override_key, 0))
-    freed = [c for c in later.values() if c.context.priority < overriding.get(c.override_key, -1)]
+    freed = [c for c in new.commands if c.context.priority < overriding.get(c.override_key, -1)]
     return {command.intent for command in (*gone, *added, *freed)}
 
 
-class _Numbering:
-    """Gives nodes that say the same, in any order of their alternatives, the same number."""
+class _Hasher:
+    """Gives nodes that say the same, in any order of their alternatives, the same hash."""
 
     def __init__(self) -> None:
-        self._numbers: dict[object, int] = {}
         self._known: dict[int, int] = {}
 
-    def command(self, command: Command) -> object:
+    def command(self, command: Command) -> _Command:
         with tree.nesting_limit(command.position):
             body = self._node(command.body)
         flags = command.leads_chain, command.ends_chain, command.prefers_fixed_words
-        return (
-            command.intent,
-            command.fixed_slots,
-            body,
-            command.context,
-            command.override_key,
-            flags,
+        return _Command(
+            command.intent, command.fixed_slots, body, command.context, command.override_key, flags
         )
-
-    def _number(self, *content: object) -> int:
-        return self._numbers.setdefault(content, len(self._numbers))
 
     def _node(self, node: tree.Expression) -> int:
         if isinstance(node, tree.Text):
-            return self._number(node.text)
+            return hash(node.text)
         if id(node) not in self._known:
             if isinstance(node, tree.Rule):
-                self._known[id(node)] = self._number("recurs", node.name)
-            self._known[id(node)] = self._number(type(node), self._content(node))
+                self._known[id(node)] = hash(("recurs", node.name))
+            self._known[id(node)] = hash((type(node), self._content(node)))
         return self._known[id(node)]
 
     def _content(self, node: tree.Expression) -> object:
         match node:
+            case tree.Sequence():
+                return tuple(map(self._node, node.items))
             case tree.Choice() | tree.Permutation():
                 return tuple(sorted(map(self._node, node.items)))
             case tree.Repeat():
@@ -70,10 +83,12 @@ class _Numbering:
             case tree.Slot():
                 if id(node.values) not in self._known:
                     values = frozenset((v.value, self._node(v.spoken)) for v in node.values)
-                    self._known[id(node.values)] = self._number(values)
+                    self._known[id(node.values)] = hash(values)
                 return node.name, self._known[id(node.values)]
             case tree.Tag():
                 return node.slot, node.value
             case tree.Opaque():
                 return node.slot, node.missing_list
-        return tuple(map(self._node, tree.children(node)))
+            case tree.Rule():
+                return self._node(node.body)
+        return None

@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import closing, nullcontext
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any, Unpack, cast
 
@@ -23,7 +23,7 @@ from confusekit.files.outputs import require_writable
 from confusekit.formats.loading import PathLike, Paths, as_paths
 from confusekit.grammar.model import Grammar
 from confusekit.lint.baseline import DEFAULT_NAME, Baseline, read_baseline
-from confusekit.lint.history import compile_earlier
+from confusekit.lint.history import History
 from confusekit.lint.links import refuse_links_out
 from confusekit.lint.results import CheckResult
 from confusekit.lint.rules import parse_severity
@@ -96,15 +96,19 @@ def check(
         require_writable(file)
     run = Run(known, update_baseline, reports_unused=is_own)
     for target, configured, commit in zip(overridden, targets, commits, strict=True):
-        compiled = grammar
-        if not isinstance(compiled, Compilation):
-            compiled = Compilation(compiled or target.paths, progress=progress, **target.options)
         is_configured = target == configured and configured in settings.targets
         settings_file = settings.file if is_configured else None
-        earlier = (
-            partial(compile_earlier, target, compiled, commit, settings_file) if commit else None
-        )
-        run.add(target, compiled, earlier, progress)
+        with (
+            closing(History(target, commit, settings_file)) if commit else nullcontext() as history
+        ):
+            compiled = grammar
+            if not isinstance(compiled, Compilation):
+                compiled = Compilation(
+                    compiled or target.paths, progress=progress, **target.options
+                )
+            run.add(
+                target, compiled, history.before(compiled.grammar) if history else None, progress
+            )
     return run.result(sees_all, run.write_baseline(file, settings) if update_baseline else None)
 
 

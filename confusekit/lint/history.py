@@ -1,33 +1,62 @@
 """A grammar as it was at an earlier commit."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from confusekit.aside import Aside
 from confusekit.compiled_grammar import READING_OPTIONS, Compilation
 from confusekit.errors import InputError
 from confusekit.files.git import Commit
 from confusekit.formats.loading import as_paths
 from confusekit.formats.registry import SIDE_SUFFIXES, SUFFIXES, source_format
+from confusekit.grammar.model import Grammar
+from confusekit.kernels import thread_count
 from confusekit.lint.settings import Target, read_settings
 
 # The options that say what the grammar is. How it is measured is taken from the present.
 _GRAMMAR_OPTIONS = (*READING_OPTIONS, "language", "lexicon")
+_USUAL_SUFFIXES = frozenset({"", ".toml", ".dict", ".pls", *SUFFIXES, *SIDE_SUFFIXES})
 
 
-def compile_earlier(
-    target: Target, now: Compilation, commit: Commit, settings_file: Path | None
+class History:
+    """Starts on the earlier grammar at once, while the caller reads the present one.
+
+    `settings_file` is given if the paths came from it. Must be closed.
+    """
+
+    def __init__(self, target: Target, commit: Commit, settings_file: Path | None) -> None:
+        self._compile = partial(_compile_earlier, target, commit, settings_file)
+        self._cores = thread_count(target.options.get("workers"))
+        # Of the files that a grammar may lead to; the rest of a large repository is not copied.
+        self._suffixes = _USUAL_SUFFIXES | _suffixes_of(_option_files(target))
+        self._earlier = Aside(partial(self._compile, self._suffixes), self._cores)
+
+    def before(self, now: Grammar) -> Aside[Compilation]:
+        """Its answers raise what is wrong at that commit."""
+        used = _suffixes_of([*now.lexicons, *map(Path, {c.position.file for c in now.commands})])
+        if not used <= self._suffixes:
+            self.close()
+            self._earlier = Aside(partial(self._compile, self._suffixes | used), self._cores)
+        return self._earlier
+
+    def close(self) -> None:
+        self._earlier.close()
+
+
+def _compile_earlier(
+    target: Target, commit: Commit, settings_file: Path | None, suffixes: Collection[str]
 ) -> Compilation:
-    """`settings_file` is given if the paths came from it. Raises what is wrong at that commit."""
     if commit.is_empty:
         raise InputError("the repository has no commit yet")
     with TemporaryDirectory(prefix="confusekit-") as scratch:
         # Some formats take their language from the name of a folder.
         copy = Path(scratch).resolve() / (commit.root.name or "root")
         try:
-            commit.export(copy, _suffixes(target, now), target.paths)
+            commit.export(copy, suffixes, target.paths)
             earlier = _configured(target, commit, copy, settings_file)
             earlier = earlier or _moved(target, commit, copy)
             return Compilation(earlier.paths, **earlier.options)
@@ -36,11 +65,8 @@ def compile_earlier(
             raise InputError(f"the grammar cannot be read at {commit.id[:8]}: {cause}") from None
 
 
-def _suffixes(target: Target, now: Compilation) -> set[str]:
-    """Of the files that a grammar may lead to; the rest of a large repository is not copied."""
-    used = [*now.grammar.lexicons, *_option_files(target), *map(Path, now.summary.files)]
-    known = {"", ".toml", ".dict", ".pls", *SUFFIXES, *SIDE_SUFFIXES}
-    return known | {path.suffix.lower() for path in used}
+def _suffixes_of(paths: Iterable[Path]) -> set[str]:
+    return {path.suffix.lower() for path in paths}
 
 
 def _option_files(target: Target) -> list[Path]:

@@ -1,21 +1,22 @@
 """Applies the rules, and sorts what each grammar shows into accepted, known and new."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 
+from confusekit.aside import Aside
 from confusekit.compiled_grammar import Compilation, Progress
 from confusekit.errors import InputError
 from confusekit.grammar.tree import nesting_limit
 from confusekit.lint.accepted import Accepted, match_accepted
 from confusekit.lint.baseline import Baseline, write_baseline
-from confusekit.lint.changes import changed_intents
 from confusekit.lint.inspection import Inspection
 from confusekit.lint.known import Coverer, Known
 from confusekit.lint.results import BaselineUpdate, CheckedGrammar, CheckResult, Problem, Severity
 from confusekit.lint.rule import Violation
-from confusekit.lint.rules import RULES
+from confusekit.lint.rules import RULES, all_violations
 from confusekit.lint.settings import Settings, Target
+from confusekit.lint.since import Since
 
 
 class Run:
@@ -29,23 +30,23 @@ class Run:
         self,
         target: Target,
         compiled: Compilation,
-        earlier: Callable[[], Compilation] | None,
+        earlier: Aside[Compilation] | None,
         progress: Progress,
     ) -> None:
-        """`earlier` gives the grammar as it was, or raises why it cannot."""
+        """`earlier` is the grammar as it was."""
         before, notes = None, []
         try:
-            before = earlier() if earlier else None
+            before = Since(earlier, compiled, target) if earlier else None
         except InputError as error:
             notes.append(f"all is new, as {error}")
-        focus = changed_intents(before, compiled) if before else None
+        focus = before.focus if before else None
         now = Inspection(compiled, target.threshold, target.severity, focus, progress)
         now.notes += notes
         with nesting_limit(now.start):
             self._sort(target, now, before)
 
-    def _sort(self, target: Target, now: Inspection, before: Compilation | None) -> None:
-        everything = _violations(now)
+    def _sort(self, target: Target, now: Inspection, before: Since | None) -> None:
+        everything = all_violations(now)
         matches = match_accepted(target.accepted, _flat(everything))
         accepted = {violation.identity for _, violation in matches}
         self._used.update(entry for entry, _ in matches)
@@ -61,7 +62,7 @@ class Run:
             found[rule], new[rule] = [], []
         now.novelty = coverer.novelty
         if before and any(new.values()):
-            new = _new_since(before, now, target, new)
+            new = before.still_new(now, new)
         is_whole = now.focus is None and not now.bounds.budget_exhausted
         if not is_whole:
             self._used.update(target.accepted)
@@ -112,45 +113,8 @@ class Run:
         )
 
 
-def _violations(inspection: Inspection) -> dict[str, list[Violation]]:
-    return {name: list(rule.violations(inspection)) for name, rule in RULES.items()}
-
-
 def _flat(violations: dict[str, list[Violation]]) -> Iterable[Violation]:
     return (violation for some in violations.values() for violation in some)
-
-
-def _new_since(
-    before: Compilation, now: Inspection, target: Target, new: dict[str, list[Violation]]
-) -> dict[str, list[Violation]]:
-    then = Inspection(before, target.threshold, target.severity, now.focus)
-    if then.shortfall:
-        now.notes.append(f"not all may be new: at that commit, {then.shortfall}")
-    coverer = Coverer(Known.of(then, _flat(_violations(then))), now)
-    now.novelty = coverer.novelty
-    return {
-        rule: [v for v in coverer.uncovered(some) if not _was_there(v, before, now)]
-        for rule, some in new.items()
-    }
-
-
-def _was_there(violation: Violation, before: Compilation, now: Inspection) -> bool:
-    """A pair that a closer one stood for at that commit is not new either."""
-    confusion = violation.confusion and now.example(violation.confusion, violation.intents)
-    if not confusion or confusion.kind == "same-text":
-        return False
-    return (
-        all(
-            side.parse.interpretation in dict(before.parses(side.words))
-            for side in (confusion.a, *confusion.b)
-        )
-        and any(
-            before.competition.rivals(
-                before.parses(confusion.a.words), before.parses(confusion.b[0].words)
-            )
-        )
-        and before.scorer.distance(confusion.a.words, confusion.heard) <= confusion.distance + 1e-6
-    )
 
 
 def _problems(

@@ -21,6 +21,8 @@ def searched_roots(
 ) -> list[Roots]:
     acceptor, commands = compiled.acceptor, compiled.grammar.commands
     changed, everything = _changed(compiled, focus), acceptor.root
+    if not changed:
+        return []
     some = everything if focus is None else acceptor.root_of(changed)
     roots = [
         Roots(some, everything, "command", threshold),
@@ -41,7 +43,7 @@ def chain_roots(
 ) -> list[Roots]:
     """The likelier a single command is to be said, the farther its chains are sought."""
     acceptor, commands = compiled.acceptor, compiled.grammar.commands
-    if not any(command.leads_chain for command in commands):
+    if not (acceptor.has_chains and _changed(compiled, focus)):
         return []
     tiers: list[tuple[list[Command], float]] = [(list(commands), threshold)]
     if not is_given:

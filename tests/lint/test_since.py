@@ -1,9 +1,16 @@
+import sys
 from pathlib import Path
 
 import pytest
 
-from confusekit import distance
+from confusekit import distance, process_copies
 from confusekit.lint.checking import check
+
+
+@pytest.fixture(autouse=True, params=["one process", "two processes"])
+def processes(request, monkeypatch):
+    is_allowed = request.param == "two processes" and sys.platform == "linux"
+    monkeypatch.setattr(process_copies, "_is_allowed", is_allowed)
 
 
 def words(result):

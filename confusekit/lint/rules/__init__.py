@@ -4,7 +4,9 @@ from typing import cast, get_args
 
 from confusekit.errors import InputError, Position
 from confusekit.files.nodes import unknown
+from confusekit.lint.inspection import Inspection
 from confusekit.lint.results import Severity
+from confusekit.lint.rule import Violation
 from confusekit.lint.rules import (
     chain,
     guessed_pronunciation,
@@ -33,6 +35,10 @@ _MODULES = (
     unused_entry,
 )
 RULES = {module.RULE.name: module.RULE for module in _MODULES}
+
+
+def all_violations(inspection: Inspection) -> dict[str, list[Violation]]:
+    return {name: list(rule.violations(inspection)) for name, rule in RULES.items()}
 
 
 def parse_severity(rule: str, text: str, position: Position | None = None) -> Severity:

@@ -1,0 +1,35 @@
+"""Copies of the process, which put other cores to work on Python code."""
+
+import os
+import signal
+import sys
+import warnings
+from contextlib import suppress
+
+_is_allowed = False
+
+
+def allow_copies() -> None:
+    """For the command line, since a library should not start processes unasked.
+
+    Only on Linux is a copy of a process safe to use.
+    """
+    global _is_allowed
+    _is_allowed = sys.platform == "linux"
+
+
+def may_copy_process() -> bool:
+    return _is_allowed
+
+
+def copy_process() -> int:
+    """The copy's number, or 0 in the copy, which must leave by `os._exit`."""
+    # The only other thread draws the progress bar, and a copy needs none of its locks.
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        return os.fork()
+
+
+def end_process(process: int) -> None:
+    with suppress(OSError):
+        os.kill(process, signal.SIGKILL)
+        os.waitpid(process, 0)
