@@ -13,7 +13,7 @@ from functools import cache
 from io import BufferedReader, BufferedWriter
 from typing import Generic, NoReturn, TypeVar, cast
 
-from confusekit.process_copies import copy_process, end_process, may_copy_process
+from confusekit.process_copies import copy_process, end_process, has_copies, may_copy_process
 
 Subject = TypeVar("Subject")
 Answer = TypeVar("Answer")
@@ -25,7 +25,8 @@ class Aside(Generic[Subject]):
     def __init__(self, build: Callable[[], Subject], cores: int) -> None:
         self._subject, self._cleanup = cache(build), ExitStack()
         self._pipes: tuple[BufferedWriter, BufferedReader] | None = None
-        if cores > 1 and may_copy_process():
+        # Copies that compile kernels keep the cores busy, and may wait for this process's locks.
+        if cores > 1 and may_copy_process() and not has_copies():
             with suppress(OSError):
                 self._start()
 

@@ -7,6 +7,7 @@ import warnings
 from contextlib import suppress
 
 _is_allowed = False
+_copies: set[int] = set()
 
 
 def allow_copies() -> None:
@@ -22,14 +23,21 @@ def may_copy_process() -> bool:
     return _is_allowed
 
 
+def has_copies() -> bool:
+    return bool(_copies)
+
+
 def copy_process() -> int:
     """The copy's number, or 0 in the copy, which must leave by `os._exit`."""
-    # The only other thread draws the progress bar, and a copy needs none of its locks.
+    # The other threads are numpy's and the progress bar's, and a copy needs none of their locks.
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        return os.fork()
+        process = os.fork()
+    _copies.add(process)
+    return process
 
 
 def end_process(process: int) -> None:
+    _copies.discard(process)
     with suppress(OSError):
         os.kill(process, signal.SIGKILL)
         os.waitpid(process, 0)

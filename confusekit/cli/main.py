@@ -13,7 +13,7 @@ import click
 from confusekit.errors import InputError
 from confusekit.files.outputs import reserved
 from confusekit.frames import call_with_room
-from confusekit.process_copies import allow_copies
+from confusekit.process_copies import allow_copies, may_copy_process
 from confusekit.report.terminal import printable
 
 # Each is a module here with a `command`, imported only when it runs.
@@ -32,8 +32,6 @@ COMMANDS = (
     "model",
 )
 SEARCHING = ("analyze", "check", "fix")
-# Tells `main` from a call within another program.
-_OWN_PROCESS = object()
 
 
 class _Commands(click.Group):
@@ -62,7 +60,7 @@ def _guarded(command: click.Command) -> click.Command:
     def run(**parameters: Any) -> Any:
         assert command.callback
         context = click.get_current_context()
-        if context.obj is _OWN_PROCESS and command.name in SEARCHING:
+        if may_copy_process() and command.name in SEARCHING:
             from confusekit.kernels import thread_count
             from confusekit.kernels.compiling_ahead import compiling_ahead
 
@@ -94,6 +92,6 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        call_with_room(cli, prog_name="confusekit", obj=_OWN_PROCESS)
+        call_with_room(cli, prog_name="confusekit")
     finally:
         gc.freeze()  # Spares the collection at exit.

@@ -8,10 +8,8 @@ time: the run compiles whatever they have not.
 
 import json
 import os
-import signal
 import sys
 import tempfile
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -20,6 +18,7 @@ from typing import IO
 from numba.core.registry import cpu_target
 
 from confusekit.kernels.signatures import as_line, compile_line, from_line
+from confusekit.process_copies import copy_process, end_process
 
 if sys.platform != "win32":
     import fcntl
@@ -38,10 +37,7 @@ class _Copies:
         self._processes: list[int] = []
 
     def start(self) -> None:
-        # The only other threads are numpy's, and a copy needs none of their locks.
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            process = os.fork()
-        if process:
+        if process := copy_process():
             self._processes.append(process)
             return
         try:
@@ -63,9 +59,7 @@ class _Copies:
 
     def stop(self) -> None:
         for process in self._processes:
-            with suppress(OSError):
-                os.kill(process, signal.SIGKILL)
-                os.waitpid(process, 0)
+            end_process(process)
 
     def _claim(self, number: int, wait: bool = False) -> bool:
         try:
@@ -80,10 +74,7 @@ _active: list[_Copies] = []
 
 @contextmanager
 def compiling_ahead(command: str, cores: int) -> Iterator[None]:
-    """For the command line, since a library should not start processes unasked.
-
-    Only on Linux is a copy of a process safe to use.
-    """
+    """Only for a process that `may_copy_process`."""
     if sys.platform != "linux" or cores == 1 or not (lines := _missing(command)):
         yield
         return
@@ -94,7 +85,7 @@ def compiling_ahead(command: str, cores: int) -> Iterator[None]:
             with suppress(OSError):
                 for _ in range(min(cores - 1, len(lines), _MOST_COPIES)):
                     copies.start()
-            _active.append(copies)
+                _active.append(copies)
             yield
         finally:
             _active.clear()
