@@ -1,8 +1,10 @@
 """Distances under an edit measure: in lanes where the job is large, else on lattices."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from itertools import chain
+from mmap import PAGESIZE
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +13,6 @@ from numpy.typing import DTypeLike, NDArray
 from confusekit.distances.lane_kernels import Floats
 from confusekit.distances.lane_matrix import fill_matrix
 from confusekit.distances.lane_search import search_edits
-from confusekit.distances.lanes import Layout
 from confusekit.distances.lattices import (
     SOUND,
     WORD,
@@ -30,6 +31,7 @@ from confusekit.distances.sounds import (
     offsets,
     spans,
 )
+from confusekit.kernels import thread_count
 from confusekit.lexicon.pronouncer import Pronouncer
 from confusekit.lexicon.words import Words, is_opaque
 from confusekit.measures.costs import EditMeasure
@@ -96,17 +98,21 @@ class EditDistances:
     ) -> NDArray[Any]:
         if self.is_small(said, heard):
             return self._on_lattices(said, heard).astype(dtype)
-        rows, columns = self._spell_both(said, heard)
+        out = np.empty((len(said), len(heard)), dtype)
+        with ThreadPoolExecutor(1) as pool:
+            if thread_count(self.workers) > 1:
+                # The system clears a page when it is first written, which can happen meanwhile.
+                pool.submit(out.ravel()[:: PAGESIZE // out.itemsize].fill, 0)
+            rows, columns = self._spell_both(said, heard)
         pairs = len(rows.strings.starts) * len(columns.strings.starts)
         if not 0 < pairs <= _LANE_GAIN * len(rows.plain) * len(columns.plain):
             return self._on_lattices(said, heard).astype(dtype)
-        out = np.empty((len(said), len(columns.plain)), dtype)
-        targets = columns.strings
+        targets, narrow = columns.strings, out
         if len(columns.rest):
+            narrow = np.empty((len(said), len(columns.plain)), dtype)
             targets = targets._replace(owners=np.searchsorted(columns.plain, targets.owners))
-        fill_matrix(rows.strings, targets, self.alphabet.table(), self.measure, out, self.workers)
+        fill_matrix(rows.strings, targets, self.alphabet.table(), self.measure, narrow, self.workers)
         if len(columns.rest):
-            out, narrow = np.empty((len(said), len(heard)), dtype), out
             out[:, columns.plain] = narrow
             out[:, columns.rest] = self._on_lattices(said, [heard[c] for c in columns.rest])
         if len(rows.rest):
@@ -126,8 +132,8 @@ class EditDistances:
         if len(rows.rest) * 2 >= len(said) or len(columns.rest) * 2 >= len(heard):
             return None
         lists = empty_shortlists(len(said), k, limit)
-        layout = Layout(rows.strings, columns.strings, self.alphabet.table())
-        search_edits(layout, self.measure, lists, self.workers)
+        costs = self.alphabet.table()
+        search_edits(rows.strings, columns.strings, costs, self.measure, lists, self.workers)
         owners, distances = entries(lists)
         for row_numbers, column_numbers in (
             (rows.plain, columns.rest),

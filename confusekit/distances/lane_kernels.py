@@ -1,4 +1,4 @@
-"""Edit distance from one string to a block of equally long ones, each in a vector lane.
+"""Edit distance from one string to a block of others, each in a vector lane.
 
 A distance is the cost of dropping both strings, less what the best alignment saves. A cell holds
 how much more is saved there than in the cell before it. That is never more than one substitution

@@ -47,21 +47,27 @@ class _Scratch(NamedTuple):
 
 
 def search_edits(
-    layout: Layout, measure: EditMeasure, lists: Shortlists, workers: int | None
+    said: Strings,
+    heard: Strings,
+    costs: CostTable,
+    measure: EditMeasure,
+    lists: Shortlists,
+    workers: int | None,
 ) -> None:
     """Offer the targets to the lists of the queries' owners, by the mean of both directions."""
+    layout = Layout(said, heard, costs, is_mixed=not measure.divides_by_length)
     substitution, gap = layout.costs
     factor = min(MOST_SAVED / 2, _MOST_COST / layout.longest) / int(gap.max())
     factor = float(int(factor) or factor)
     scaled = np.minimum(substitution, substitution.T) * factor, gap * factor
-    lanes = edit_lanes(layout, CostTable(*(costs.astype(np.int64) for costs in scaled)))
+    lanes = edit_lanes(layout, CostTable(*(part.astype(np.int64) for part in scaled)))
     rules = _Rules(
         by_length=measure.divides_by_length,
         is_mutual=layout.targets is layout.queries,
         accuracy=_DIRECTED if not measure.symmetric else _EXACT if factor >= 1 else _ROUNDED,
         scale=measure.scale,
         lane_scale=measure.scale * factor,
-        least_gap=int(lanes.gap.min()),
+        least_gap=int(lanes.gap[:-1].min()),
     )
     _search(layout, lanes, rules, layout.costs, None, lists, workers)
 
@@ -88,7 +94,7 @@ def _search(
     lists: Shortlists,
     workers: int | None,
 ) -> None:
-    queries, blocks = lanes.queries(), layout.blocks
+    queries, blocks = lanes.queries(layout.queries), layout.blocks
     phrases = phrases_of(layout.said), phrases_of(layout.heard)
     # Low tolls give the better floor where the block is the longer, as it is within one list.
     toll = lanes.gap // (4 if rules.is_mutual else 2)
@@ -105,19 +111,20 @@ def _search(
     )
 
     def search(block: int) -> None:
-        first, length = blocks.firsts[block], blocks.lengths[block]
+        first, length, members = blocks.firsts[block], blocks.lengths[block], layout.members(block)
         # Likely queries come first, so that the limits are tight when the others are met.
-        apart = abs(lengths - length)
+        apart = abs(lengths - lengths.clip(members.lengths[0], length))
         divisors = np.maximum(lengths, length) if rules.by_length else 1
         near = np.flatnonzero(apart * rules.least_gap - 1 <= reach * rules.lane_scale * divisors)
         visits = groups[near[np.argsort(apart[near], kind="stable")]]
         if rules.is_mutual:
-            visits = np.vstack([[first, first + blocks.sizes[block]], np.minimum(visits, first)])
+            own = groups.clip(first, first + blocks.sizes[block])
+            visits = np.vstack([own, np.minimum(visits, first)])
         if len(visits := visits[visits[:, 0] < visits[:, 1]]):
             space, scratch = lanes.load(block), scratches.get()
             if edits is not None:
                 load_floors(blocks.sounds_of(block), lanes.gap, toll, space.profile, scratch.floors)
-            loaded = layout.members(block), first, space, scratch
+            loaded = members, first, space, scratch
             _search_block(queries, visits, *loaded, rules, *phrases, edits, local, lists)
 
     in_threads(search, range(len(blocks.starts)), workers)
@@ -148,11 +155,12 @@ def _search_block(
     profile, rows, totals = space
     (gains, _, prepaid), lane_limits, costs, row, measured = scratch
     distances, others, limits, locks = lists
-    length, size, rivals = members.lengths[0], len(members.lengths), members.owners
+    length, size, rivals = members.lengths[-1], len(members.lengths), members.owners
     for visit in range(len(visits)):
         count, known, credit = lengths[visits[visit, 0]], 0, _MOST_CREDIT
         divisor = max(count, length) if rules.by_length else 1
         scale, farthest = rules.lane_scale * divisor, 0
+        least = max(count - length, members.lengths[0] - count) * rules.least_gap
         for lane in range(LANES):
             has_list = rules.is_mutual and lane < size
             lane_limits[0, lane] = _in_lanes(limits[rivals[lane]], scale) if has_list else -1
@@ -160,7 +168,7 @@ def _search_block(
         for q in range(visits[visit, 0], visits[visit, 1]):
             known, start, owner, kept = min(known, shared[q]), starts[q], owners[q], shared[q + 1]
             limit = _in_lanes(limits[owner], scale)
-            if abs(count - length) * rules.least_gap > max(limit, farthest):
+            if least > max(limit, farthest):
                 continue
             if local is not None:
                 slot, known = extend_warp(
@@ -204,7 +212,7 @@ def _search_block(
                     cost = mean_cost(said, owner, heard, rival, edits, local, rules.by_length, row)
                     cost /= rules.scale
                 elif edits is not None and rules.accuracy == _ROUNDED:
-                    a, b = (start, count), (members.starts[lane], length)
+                    a, b = (start, count), (members.starts[lane], members.lengths[lane])
                     true_cost, _ = edit_costs(sounds, a, members.sounds, b, edits, row)
                     cost = true_cost / (divisor * rules.scale)
                 offer(distances, others, limits, locks, owner, rival, cost)

@@ -10,16 +10,16 @@ from numpy.typing import DTypeLike
 
 from confusekit.distances.lane_kernels import Cells, Queries, Workspace, load_block
 from confusekit.distances.sounds import CostTable, Ints, Strings, offsets, spans
-from confusekit.distances.vectors import LANES
+from confusekit.distances.vectors import CACHE_LINE, LANES
 
-_CACHE_LINE = 64
 Kept = TypeVar("Kept")
 
 
 class Blocks(NamedTuple):
     """`sounds[starts[b] + j, lane]` is sound `j` of sorted target `firsts[b] + lane`.
 
-    The lanes from `sizes[b]` on repeat the last one.
+    The lanes from `sizes[b]` on repeat the last one. A target that is shorter than its block ends
+    in the filler, a further sound that costs nothing to drop and saves nothing.
     """
 
     sounds: Cells
@@ -33,17 +33,20 @@ class Blocks(NamedTuple):
 
 
 class Layout:
-    """Queries against targets, both sorted by length and sounds. No sound may be opaque."""
+    """Queries against targets, both sorted by length and sounds. No sound may be opaque.
 
-    def __init__(self, said: Strings, heard: Strings, costs: CostTable) -> None:
+    With `is_mixed`, targets of different lengths share a block, so that fewer lanes stay empty.
+    """
+
+    def __init__(self, said: Strings, heard: Strings, costs: CostTable, is_mixed: bool) -> None:
         numbers, self.costs = _distinct_sounds(costs, said.sounds, heard.sounds)
         self.said = said._replace(sounds=numbers[said.sounds])
-        self.queries = _sorted(self.said)
+        self.queries = self.said.take(sound_order(self.said, by_length=True))
         self.heard, self.targets = self.said, self.queries
         if heard is not said:
             self.heard = heard._replace(sounds=numbers[heard.sounds])
-            self.targets = _sorted(self.heard)
-        self.blocks = _blocks(self.targets)
+            self.targets = self.heard.take(sound_order(self.heard, by_length=True))
+        self.blocks = _blocks(self.targets, is_mixed, filler=len(self.costs.gap))
         # The most sounds that an alignment can drop.
         self.longest = int(said.lengths.max() + heard.lengths.max())
 
@@ -56,19 +59,18 @@ class Lanes:
     """A layout with a cell for each pair of sounds, and a type that holds their `total`."""
 
     def __init__(self, layout: Layout, cells: Cells, gap: Ints, total: DTypeLike) -> None:
-        self._layout, self._cells, self.gap, self.total = layout, cells, gap, total
+        self._layout, self.total = layout, total
+        self._cells, self.gap = np.pad(cells, (0, 1)), np.append(gap, 0)  # With the filler.
         self._space = PerThread(self._workspace)
 
-    def queries(self) -> Queries:
+    def queries(self, strings: Strings) -> Queries:
         """Their sounds are copied into the order in which the kernels read them."""
-        sounds, starts, lengths, owners = self._layout.queries
+        sounds, starts, lengths, owners = strings
         sounds, starts = sounds[spans(starts, lengths)], offsets(lengths)
-        places, own_length = np.arange(len(sounds)), np.repeat(lengths, lengths)
-        differs = sounds != sounds[places - own_length]
-        shared = np.minimum.reduceat(
-            np.where(differs, spans(0 * starts, lengths), own_length), starts
-        )
-        shared[np.diff(lengths, prepend=0) != 0] = 0
+        places, previous = spans(0 * starts, lengths), np.append(0, lengths[:-1])
+        differs = sounds != sounds[np.arange(len(sounds)) - np.repeat(previous, lengths)]
+        shared = np.minimum.reduceat(np.where(differs, places, len(sounds)), starts)
+        shared = np.minimum(shared, np.minimum(lengths, previous))
         gaps = np.add.reduceat(self.gap[sounds], starts)
         return Queries(sounds, starts, lengths, owners, np.append(shared, 0), gaps)
 
@@ -112,8 +114,8 @@ class PerThread(Generic[Kept]):
 def aligned_rows(cell: DTypeLike, *shape: int) -> Cells:
     """Zeros that start at a cache line, since a vector across two loads at half the speed."""
     size = math.prod(shape) * LANES * np.dtype(cell).itemsize
-    memory = np.zeros(size + _CACHE_LINE, np.uint8)
-    start = -memory.ctypes.data % _CACHE_LINE
+    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % CACHE_LINE
     return memory[start : start + size].view(cell).reshape(*shape, LANES)
 
 
@@ -134,23 +136,28 @@ def _distinct_sounds(costs: CostTable, *used_sounds: Ints) -> tuple[Ints, CostTa
     return renumbered, CostTable(costs.substitution[np.ix_(kept, kept)], costs.gap[kept])
 
 
-def _sorted(strings: Strings) -> Strings:
-    """By length, then by as many sounds as fit a key."""
+def sound_order(strings: Strings, by_length: bool) -> Ints:
+    """By as many sounds as fit a key. With `by_length`, by length first."""
     bits = int(strings.sounds.max()).bit_length() + 1
-    keys = strings.lengths.copy()
+    keys = strings.lengths * by_length
     for index in range((62 - int(keys.max()).bit_length()) // bits):
         keys = (
             keys << bits | strings.sounds[strings.starts + np.minimum(index, strings.lengths - 1)]
         )
-    return strings.take(np.argsort(keys, kind="stable"))
+    return np.argsort(keys, kind="stable")
 
 
-def _blocks(targets: Strings) -> Blocks:
-    lengths, firsts, counts = np.unique(targets.lengths, return_index=True, return_counts=True)
+def _blocks(targets: Strings, is_mixed: bool, filler: int) -> Blocks:
+    kinds = 0 * targets.lengths if is_mixed else targets.lengths
+    _, starts, counts = np.unique(kinds, return_index=True, return_counts=True)
     block_counts = -(-counts // LANES)
-    ends, lengths = np.repeat(firsts + counts, block_counts), np.repeat(lengths, block_counts)
-    firsts = np.repeat(firsts, block_counts) + LANES * spans(0 * counts, block_counts)
+    # The block that is not full gets the shortest strings.
+    ends = np.repeat(starts + counts - LANES * block_counts, block_counts)
+    ends += LANES * spans(0 * counts + 1, block_counts)
+    firsts = np.append(0, ends[:-1])
     members = np.minimum(firsts[:, None] + np.arange(LANES), ends[:, None] - 1)
-    starts = np.repeat(targets.starts[members], lengths, axis=0)
-    sounds = targets.sounds[starts + spans(0 * lengths, lengths)[:, None]].astype(np.uint16)
-    return Blocks(sounds, offsets(lengths), lengths, firsts, np.minimum(ends - firsts, LANES))
+    lengths = targets.lengths[ends - 1]
+    members, places = np.repeat(members, lengths, axis=0), spans(0 * lengths, lengths)[:, None]
+    sounds = targets.sounds.take(targets.starts[members] + places, mode="clip").astype(np.uint16)
+    sounds[places >= targets.lengths[members]] = filler
+    return Blocks(sounds, offsets(lengths), lengths, firsts, ends - firsts)

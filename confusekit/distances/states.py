@@ -103,7 +103,7 @@ class StateDistances:
             targets = targets._replace(owners=owners - len(said)).take(owners >= len(said))
         costs = CostTable(local.astype(np.float32), np.zeros(len(local), np.int64))
         lists = empty_shortlists(len(said), k, limit)
-        search_warps(Layout(queries, targets, costs), lists, self.workers)
+        search_warps(Layout(queries, targets, costs, is_mixed=False), lists, self.workers)
         return entries(lists)
 
     def _utterances(self, words: Words) -> list[list[Phones]]:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 LANES = 128
 SQUARE = 8
+CACHE_LINE = 64
 
 Vector = NewType("Vector", object)
 # A C-contiguous array of integers, read as a list of rows of `LANES`.
@@ -122,6 +123,24 @@ def _transpose_square(_: Any, source: Any, target: Any, row: Any, column: Any) -
     return types.void(source, source, types.int64, types.int64), build
 
 
+def _stream_products(_: Any, integers: Any, factors: Any, target: Any, index: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        count = CACHE_LINE * 8 // target.dtype.bitwidth
+        addresses = []
+        for kind, cells in zip(signature.args[:3], values, strict=False):
+            first = builder.gep(context.make_array(kind)(context, builder, cells).data, values[3:])
+            line = ir.VectorType(context.get_value_type(kind.dtype), count)
+            addresses.append(builder.bitcast(first, line.as_pointer()))
+        a, b = (builder.load(at, align=1) for at in addresses[:2])
+        # As for single numbers, a float that is too narrow for the integer is widened.
+        exact = b.type if integers.dtype.bitwidth <= 16 else ir.VectorType(ir.DoubleType(), count)
+        products = builder.fmul(builder.sitofp(a, exact), builder.fpext(b, exact))
+        step = builder.store(builder.fptrunc(products, b.type), addresses[2], align=CACHE_LINE)
+        step.set_metadata("nontemporal", builder.module.add_metadata([ir.IntType(32)(1)]))
+
+    return types.void(integers, target, target, types.int64), build
+
+
 def _swap(_: Any, cells: Any, index: Any, value: Any) -> Any:
     def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
         data = context.make_array(cells)(context, builder, values[0]).data
@@ -145,5 +164,7 @@ greatest = _operation(
 first_at_most = cast(Callable[[Vector, Vector, int], int], intrinsic(_first_at_most))
 # `target[column + j, row + i] = source[row + i, column + j]` for `i` and `j` below `SQUARE`.
 transpose_square = cast(Callable[[Rows, Rows, int, int], None], intrinsic(_transpose_square))
+# `target[i] = integers[i] * factors[i]` for the cache line that starts at an index, uncached.
+stream_products = cast(Callable[[Rows, Rows, Rows, int], None], intrinsic(_stream_products))
 # Sets one cell and returns what it held, in one step that all threads see in the same order.
 swap = cast(Callable[[Rows, int, int], int], intrinsic(_swap))
