@@ -111,7 +111,9 @@ class EditDistances:
         if len(columns.rest):
             narrow = np.empty((len(said), len(columns.plain)), dtype)
             targets = targets._replace(owners=np.searchsorted(columns.plain, targets.owners))
-        fill_matrix(rows.strings, targets, self.alphabet.table(), self.measure, narrow, self.workers)
+        fill_matrix(
+            rows.strings, targets, self.alphabet.table(), self.measure, narrow, self.workers
+        )
         if len(columns.rest):
             out[:, columns.plain] = narrow
             out[:, columns.rest] = self._on_lattices(said, [heard[c] for c in columns.rest])

@@ -7,7 +7,18 @@ import numpy as np
 from confusekit.distances.lane_kernels import Cells, Queries, Workspace, extend
 from confusekit.distances.lanes import Layout, PerThread, aligned_rows, edit_lanes, sound_order
 from confusekit.distances.sounds import CostTable, Ints, Strings
-from confusekit.distances.vectors import CACHE_LINE, LANES, SQUARE, least, load, plus, store, stream_products, swap, transpose_square
+from confusekit.distances.vectors import (
+    CACHE_LINE,
+    LANES,
+    SQUARE,
+    least,
+    load,
+    plus,
+    store,
+    stream_products,
+    swap,
+    transpose_square,
+)
 from confusekit.kernels import in_threads, inlined, kernel, wide
 from confusekit.measures.costs import EditMeasure
 
@@ -34,7 +45,7 @@ def fill_matrix(
     ranks = sound_order(layout.queries, by_length=False)
     queries = lanes.queries(layout.queries.take(ranks))
     places, columns, lengths = _places(queries.owners, queries.lengths * by_length)
-    # An odd number of cache lines in a row, or all rows would compete for the same few.
+    # An odd number of strips, or all rows would compete for the same places in the cache.
     padded = (-(-len(columns) // _STRIP) | 1) * _STRIP
     bands = PerThread(lambda: aligned_rows(lanes.total, 2, padded))
     states = np.full(len(out), _EMPTY)
@@ -43,9 +54,10 @@ def fill_matrix(
     def fill(block: int) -> None:
         band, length = bands.get(), int(blocks.lengths[block])
         by_column, by_row = band[0], band[1].reshape(LANES, padded)
-        by_column.fill(np.iinfo(by_column.dtype).max)
         is_due = ranks < (blocks.firsts[block] + blocks.sizes[block] if is_halved else len(ranks))
-        _fill_band(queries, is_due, places, length, lanes.load(block), by_column)
+        is_filled = np.zeros(padded, np.bool_)
+        _fill_band(queries, is_due, places, length, lanes.load(block), by_column, is_filled)
+        by_column[~is_filled] = np.iinfo(by_column.dtype).max
         _turn(by_column, by_row)
         divisors = np.maximum(lengths, length) if by_length else 1
         factors = np.full(len(columns), 1 / (measure.scale * divisors), out.dtype)
@@ -70,7 +82,13 @@ def _places(owners: Ints, lengths: Ints) -> tuple[Ints, Ints, Ints]:
 
 @kernel
 def _fill_band(
-    queries: Queries, is_due: Cells, places: Ints, length: int, space: Workspace, band: Cells
+    queries: Queries,
+    is_due: Cells,
+    places: Ints,
+    length: int,
+    space: Workspace,
+    band: Cells,
+    is_filled: Cells,
 ) -> None:
     profile, rows, totals = space
     sounds, starts, lengths, _, shared, gaps = queries
@@ -81,8 +99,12 @@ def _fill_band(
             slot = extend(
                 profile, rows, totals, length, sounds, starts[q], known, count, shared[q + 1]
             )
-            known, costs = count, plus(load(totals, slot), gaps[q])
-            store(band, places[q], least(load(band, places[q]), costs))
+            known, place, costs = count, places[q], plus(load(totals, slot), gaps[q])
+            if is_filled[place]:
+                store(band, place, least(load(band, place), costs))
+            else:
+                store(band, place, costs)
+            is_filled[place] = True
 
 
 @kernel
@@ -95,7 +117,13 @@ def _turn(by_column: Cells, by_row: Cells) -> None:
 
 @kernel
 def _write_rows(
-    by_row: Cells, rows: Ints, columns: Ints, factors: Cells, chosen: Cells, states: Ints, out: Cells
+    by_row: Cells,
+    rows: Ints,
+    columns: Ints,
+    factors: Cells,
+    chosen: Cells,
+    states: Ints,
+    out: Cells,
 ) -> None:
     """Keep each pair of phrases' least cost. Another thread may hold a string of the same row.
 
@@ -137,7 +165,7 @@ def _write_products(costs: Cells, factors: Cells, row: Cells) -> None:
 
 @kernel
 def _mirror(out: Cells, top: int) -> None:
-    """Give a strip of rows, from the diagonal on, and its mirror image the lesser of their cells."""
+    """From the diagonal on, give a few rows and their mirror image the lesser of both."""
     size = len(out)
     for left in range(top, size, _TILE):
         for row in range(np.uint64(top), np.uint64(min(top + _TILE, size))):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import confusekit
-from confusekit.distances import edits, states
+from confusekit.distances import edits, lane_matrix, states
 from confusekit.distances import scorer as scorer_module
 from confusekit.distances.options import make_scorer
 from confusekit.lexicon.pronouncer import Pronouncer
@@ -93,6 +93,26 @@ def test_lanes_are_exact_under_any_costs(greatest, by_length, symmetric, monkeyp
     rng, pool = random.Random(8), ["a", "an", "at", "tan", "to", "toe", "oh", "note", "ant"]
     some = [" ".join(rng.choices(pool, k=rng.randint(1, 3))) for _ in range(350)]
     assert_lanes_are_exact(monkeypatch, scorer, some)
+
+
+@pytest.mark.parametrize("measure", EDIT_MEASURES)
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_mirrored_matrix_is_the_whole_one(measure, dtype, words, monkeypatch):
+    monkeypatch.setattr(edits, "_SMALL_JOB", 0)
+    scorer, some = make_scorer(measure=measure, workers=3), phrases(words, 10, 301, 3)
+    matrix = partial(scorer.matrix, some, directed=True, dtype=dtype)
+    expected = by_all_pairs(monkeypatch, matrix)
+    for length in (0, 1000):
+        monkeypatch.setattr(lane_matrix, "_MIRRORED_LENGTH", length)
+        np.testing.assert_allclose(matrix(), expected, rtol=1e-6, atol=1e-8)
+
+
+@pytest.mark.parametrize("columns", [1, 5, 17])
+def test_rows_shorter_than_a_cache_line(columns, words, monkeypatch):
+    monkeypatch.setattr(edits, "_SMALL_JOB", 0)
+    some = phrases(words, 11, 40)
+    matrix = partial(confusekit.distance_matrix, some, some[:columns])
+    np.testing.assert_allclose(matrix(), by_all_pairs(monkeypatch, matrix), rtol=1e-6)
 
 
 def test_nearest_is_the_sorted_matrix_without_self(words):
