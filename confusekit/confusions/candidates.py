@@ -69,8 +69,8 @@ def composed(
     progress: Progress,
 ) -> Iterator[Level]:
     """The closest first, for as long as levels are asked for; with finite limits, root by root."""
-    all_roots = list(all_roots)
-    limit = max((roots.limit for roots in all_roots), default=0)
+    all_roots = sorted(all_roots, key=lambda roots: -roots.limit)
+    limit = all_roots[0].limit if all_roots else 0
     if isinf(limit):
         yield from _deepened(compiled, search, all_roots, work, coverage, progress)
         return
@@ -78,8 +78,9 @@ def composed(
     jobs = [partial(search.within, roots, limit, work) for roots in all_roots]
     with started(jobs, _threads(compiled, search)) as results:
         searches = list(zip(all_roots, results, strict=True))
-        # The first takes the longest, and the others are verified meanwhile.
-        for roots, result in searches[1:] + searches[:1]:
+        # The first takes the longest, and others of the same limit are verified meanwhile.
+        far = sum(roots.limit == limit for roots in all_roots)
+        for roots, result in searches[1:far] + searches[:1] + searches[far:]:
             if found := result():
                 yield from by_level(found.groups(-1))
             else:

@@ -186,9 +186,9 @@ def _group(inspection: Inspection, members: list[Violation], wording: str | None
         is_fixed = not example.is_reversible and sentence is finding.a
         return (
             is_own,
+            novelty,
             bool(span) and _key_word(span) == wording,
             bool(span),
-            novelty,
             is_fixed,
             sentence.position,
         )

@@ -117,6 +117,13 @@ def test_the_new_side_is_blamed(write, line):
     assert problem.position.line == line
 
 
+def test_a_new_command_that_only_lacks_a_word_is_blamed(write):
+    old = "intents:\n  search: [search a page]\n"
+    check(write("g.yaml", old), update_baseline=True)
+    (problem,) = check(write("g.yaml", old + "  find: [search page]\n")).problems
+    assert (problem.position.line, problem.related.line) == (3, 2)
+
+
 @pytest.mark.parametrize("last", [9, 900])
 def test_a_pair_that_differs_in_two_places_fails_at_any_size(write, last):
     grammar = f"slots: {{n: {{range: [1, {last}]}}}}\nintents:\n  page: ['page {{n}}']\n"
