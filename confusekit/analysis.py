@@ -1,15 +1,15 @@
 """The whole analysis of a grammar."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from importlib.metadata import version
 from itertools import islice
-from typing import TypedDict, get_args
+from typing import Any, TypedDict, get_args
 
 from confusekit.arguments import several
 from confusekit.coherence.classes import Classes
 from confusekit.coherence.heat_map import heat_map
-from confusekit.coherence.vocabulary import closest_words, clusters
+from confusekit.coherence.vocabulary import WordSearch, clusters
 from confusekit.compiled_grammar import Compilation, Progress
 from confusekit.confusions import pipeline
 from confusekit.confusions.describe import describe, has_own_side, sentence_pair
@@ -23,15 +23,19 @@ from confusekit.errors import InputError
 from confusekit.evaluation.log_join import LogJoin
 from confusekit.files.nodes import unknown
 from confusekit.forecast.forecaster import Forecaster
+from confusekit.forecast.usage import usage_of
 from confusekit.grammar.tree import nesting_limit
+from confusekit.kernels import started
 from confusekit.logs.reading import LogSource, read_log
-from confusekit.results import Report, SentencePair
+from confusekit.results import GrammarSummary, Report, SentencePair
 from confusekit.rewording.checking import Checker
 from confusekit.rewording.remedies import Remedies
 
 DEFAULT_TOP, MAX_TOP = 20, 10**12
 # A family's errors are a sum of many small pairs, which a short list would otherwise cut off.
 _FEWEST_SUMMED = 100
+# A grammar with no more is searched too quickly to gain from threads.
+_FEW_EDGES = 2000
 
 
 class AnalysisOptions(TypedDict, total=False):
@@ -61,14 +65,28 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
     keep = selection.test(compiled)
     with nesting_limit(compiled.grammar.commands[0].position):
         progress("forecasting", 0.25)
-        forecaster = Forecaster(compiled, options.get("usage"))
+        # Mistakes in these files are told before the search.
+        usage = None if (source := options.get("usage")) is None else usage_of(compiled, source)
         join = _log_join(compiled, options.get("log"))
-        searched = pipeline.closest(compiled, top, keep, progress)
+        summed = max(top + 12, _FEWEST_SUMMED) if sort == "expected" or join else 0
+
+        def forecast() -> tuple[Forecaster, list[Confusion]]:
+            forecaster = Forecaster(compiled, usage)
+            return forecaster, forecaster.worst(summed, keep) if summed else []
+
+        def survey() -> tuple[GrammarSummary, WordSearch]:
+            return compiled.summary, WordSearch(compiled)
+
+        # The search is mostly in kernels, so that Python can do the rest meanwhile.
+        workers = compiled.scorer.workers if len(compiled.search.network.edges) > _FEW_EDGES else 1
+        jobs: list[Callable[[], Any]] = [forecast, survey]
+        with started(jobs, workers) as (forecasted, surveyed):
+            searched = pipeline.closest(compiled, top, keep, progress)
+            (forecaster, worst), (summary, words) = forecasted(), surveyed()
         closest = rank(group(compiled, map(_in_sorted_order, searched.confusions)), "distance")
         found = [confusion for cause in closest for confusion in cause]
         rated = list(forecaster.rated(found, keep_direction=sort == "distance"))
-        if sort == "expected" or join:
-            rated = forecaster.joined(forecaster.worst(max(top + 12, _FEWEST_SUMMED), keep), rated)
+        rated = forecaster.joined(worst, rated)
         if join:
             rated = join.joined(forecaster, rated, keep)
         causes = _own_first(compiled, rank(group(compiled, rated), sort), sort)[:top]
@@ -88,7 +106,7 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
         heat = heat_map(classes, [*(cause[0] for cause in causes), *found], top)
         interpretation_pairs = classes.interpretation_pairs(heat, pairs, top)
     progress("comparing words", 0.9)
-    word_pairs = closest_words(compiled, top, (cause[0].spans for cause in closest))
+    word_pairs = words.closest(top, (cause[0].spans for cause in closest))
     least = (min((pair.distance for pair in some), default=None) for some in (pairs, word_pairs))
     return Report(
         version=version("confusekit"),
@@ -99,7 +117,7 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
         pronunciation_sources=compiled.scorer.pronouncer.sources(),
         exact=searched.exact,
         bounds=searched.bounds,
-        grammar=compiled.summary,
+        grammar=summary,
         forecast=forecaster.summary(top),
         sort=sort,
         coherence=classes.coherence(*least),

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 from typing import NamedTuple
 
 from confusekit.automata.acceptor import Acceptor
@@ -70,21 +70,26 @@ class _Uses:
         return use
 
 
-def closest_words(
-    compiled: Compilation, top: int, causes: Iterable[tuple[str, str]]
-) -> list[PhrasePair]:
-    """The `top` closest pairs, and those of a high risk after them."""
-    uses, known = _Uses(compiled.acceptor), {frozenset(spans) for spans in causes}
-    words, high = compiled.vocabulary, compiled.scorer.measure.thresholds.high
-    found: list[PhrasePair] = []
-    pairs = compiled.scorer.pairs_by_distance([(word,) for word in words])
-    for first, second, distance in islice(pairs, _MAX_PAIRS_TRIED + top):
-        if len(found) >= top and (distance > high or len(found) >= MAX_CLUSTER_LINKS):
-            break
-        a, b = words[first], words[second]
-        if frozenset((a, b)) in known or uses.set_apart(a, b):
-            found.append(PhrasePair(Phrase(a), Phrase(b), distance))
-    return found
+class WordSearch:
+    """Finds the first pairs when it is made, which need not wait for the findings."""
+
+    def __init__(self, compiled: Compilation) -> None:
+        self._compiled, self._uses = compiled, _Uses(compiled.acceptor)
+        pairs = compiled.scorer.pairs_by_distance([(word,) for word in compiled.vocabulary])
+        self._pairs = chain(list(islice(pairs, 1)), pairs)
+
+    def closest(self, top: int, causes: Iterable[tuple[str, str]]) -> list[PhrasePair]:
+        """The `top` closest pairs, and those of a high risk after them. It can be asked once."""
+        known = {frozenset(spans) for spans in causes}
+        words, high = self._compiled.vocabulary, self._compiled.scorer.measure.thresholds.high
+        found: list[PhrasePair] = []
+        for first, second, distance in islice(self._pairs, _MAX_PAIRS_TRIED + top):
+            if len(found) >= top and (distance > high or len(found) >= MAX_CLUSTER_LINKS):
+                break
+            a, b = words[first], words[second]
+            if frozenset((a, b)) in known or self._uses.set_apart(a, b):
+                found.append(PhrasePair(Phrase(a), Phrase(b), distance))
+        return found
 
 
 def clusters(pairs: Iterable[PhrasePair], limit: float, top: int) -> tuple[tuple[str, ...], ...]:

@@ -9,7 +9,7 @@ from statistics import mean
 import pytest
 
 import confusekit
-from confusekit import distance, grammar_from_dict
+from confusekit import analysis, distance, grammar_from_dict
 from confusekit.grammar import ranges
 
 analyze = partial(confusekit.analyze, sort="distance")
@@ -256,6 +256,12 @@ def test_output_is_the_same_whatever_the_hash_seed_threads_and_locale(repository
     assert output("--workers=1", PYTHONHASHSEED="1") == output(
         "--workers=4", PYTHONHASHSEED="2", LC_ALL="C", PYTHONUTF8="0"
     )
+
+
+def test_a_forecast_beside_the_search_changes_nothing(repository, monkeypatch):
+    alone = confusekit.analyze(repository / "grammars/bank.yaml", workers=1)
+    monkeypatch.setattr(analysis, "_FEW_EDGES", 0)
+    assert confusekit.analyze(repository / "grammars/bank.yaml", workers=2) == alone
 
 
 def families(data, **options):
