@@ -62,7 +62,7 @@ class Commit:
         """
         (folder / ".git").mkdir(parents=True)  # Makes the copy a project that links cannot leave.
         tops = [name for path in whole if (name := self.name_of(path))]
-        batches: list[list[tuple[PurePosixPath, str, bool]]] = [[]]
+        batches: list[list[tuple[str, str, bool]]] = [[]]
         size_so_far = 0
         for entry in self._fields("ls-tree", "-r", "-l", "-z", "--full-tree", self.id):
             details, _, text = entry.partition("\t")
@@ -72,13 +72,14 @@ class Commit:
             if kind == "blob" and (is_wanted or mode == _LINK_MODE) and int(size) <= MAX_FILE_BYTES:
                 if (size_so_far := size_so_far + int(size)) > _BATCH_BYTES:
                     batches, size_so_far = [*batches, []], int(size)
-                batches[-1].append((name, blob, mode == _LINK_MODE))
+                batches[-1].append((text, blob, mode == _LINK_MODE))
+        made: set[Path] = set()
         for batch in batches:
             request = "".join(f"{blob}\n" for _, blob, _ in batch).encode()
-            stream = io.BytesIO(self._git("cat-file", "--batch", stdin=request))
+            stream = io.BytesIO(self._git("cat-file", "--batch", "--buffer", stdin=request))
             for name, _, is_link in batch:
                 content = stream.read(int(stream.readline().split()[2]) + 1)[:-1]
-                _create(folder, name, content, is_link)
+                _create(folder, name, content, is_link, made)
 
     def _base(self, ref: str) -> str | None:
         if not self._resolve("HEAD") or _NO_COMMIT.fullmatch(ref):
@@ -139,13 +140,21 @@ def has_staged_changes() -> bool:
     return bool(head._fields("diff-index", "--cached", "-z", "--name-only", head.id, "--"))
 
 
-def _create(folder: Path, name: PurePosixPath, content: bytes, is_link: bool) -> None:
-    """A commit can hold names that git itself would not check out, such as `../x`."""
+def _create(folder: Path, name: str, content: bytes, is_link: bool, made: set[Path]) -> None:
+    """A commit can hold names that git itself would not check out, such as `../x`.
+
+    `made` are the folders of earlier files, which are known to be there and inside.
+    """
     path = folder / name
-    if not Path(os.path.realpath(path)).is_relative_to(folder):
+    parent = path.parent
+    needs_check = parent not in made or os.path.lexists(path)
+    if needs_check and not Path(os.path.realpath(path)).is_relative_to(folder):
         raise InputError(f"{name} leads outside the repository")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if needs_check:
+            parent.mkdir(parents=True, exist_ok=True)
+            if parent.resolve().is_relative_to(folder):
+                made.add(parent)
         if is_link:
             path.symlink_to(os.fsdecode(content))
         else:

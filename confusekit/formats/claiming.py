@@ -63,8 +63,10 @@ class Claims:
         if self._excluded:
             files = [path for path, real in real_paths(files).items() if real not in self._excluded]
         found: dict[Path, Format] = {}
+        suffixes = {path.suffix.lower() for path in files}
         for known in self._formats:
-            if known.claims_folders:
+            # Importing every reader takes longer than reading a small grammar.
+            if known.claims_folders and (known.side_suffixes or suffixes & set(known.suffixes)):
                 claim = known.reader.claim_folder(folder, files)
                 found |= dict.fromkeys(claim.read, known)
                 taken = {*claim.read, *claim.side_files}

@@ -32,6 +32,7 @@ def both(first: Context, second: Context, position: Position) -> Context:
     raise InputError(f"the context has over {MAX_CASES:,} cases, which is the limit", position)
 
 
+@lru_cache(1024)
 def outside(context: Context) -> Context:
     """Where the context does not hold; of a very involved context, somewhat more."""
     result = ALWAYS

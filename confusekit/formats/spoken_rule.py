@@ -42,6 +42,9 @@ Part: TypeAlias = Text | Reference | Repeated | Group
 
 def parse_rule(rule: str, place: Callable[[int], Position], operators: str = "") -> Group:
     """`place` finds an offset in its file. `operators` are those of `*+^${}` that are no text."""
+    words = rule.strip()
+    if words.replace(" ", "").isalpha():
+        return Group((Alternative((Text(words, place(rule.index(words))),)),))
     return _Parser(rule, place, operators).group("", 0)
 
 

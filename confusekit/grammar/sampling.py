@@ -3,7 +3,7 @@
 import random
 from bisect import bisect
 from collections.abc import Iterator, Mapping
-from itertools import accumulate, islice, permutations, product
+from itertools import accumulate, islice, permutations
 from math import factorial, isnan, prod
 
 from confusekit.grammar import tree
@@ -16,6 +16,7 @@ from confusekit.lexicon.words import Words, fold
 _TRIES = 20
 _LEAST_CLASSES = 10
 _COUNTLESS = 1e30
+_LEAVES = (tree.Text, tree.Tag, tree.Opaque)
 # Steps that have no ratio in common, so that choices in a row do not fall into step.
 _STEPS = [prime**0.5 % 1 for prime in (2, 3, 5, 7, 11, 13, 19, 23, 29, 31, 41, 43, 53, 59, 71)]
 
@@ -96,7 +97,7 @@ class Sampler:
 
     def count(self, node: Expression) -> float:
         """The ways through a node; countless if it recurs."""
-        if isinstance(node, tree.Text | tree.Tag | tree.Opaque):
+        if isinstance(node, _LEAVES):
             return 1
         key = id(node.values if isinstance(node, tree.Slot) else node)
         if key not in self._counts:
@@ -115,6 +116,8 @@ class Sampler:
 
     def listed(self, node: Expression) -> list[tuple[str, float]]:
         """Every text of a node that does not recur, with its probability."""
+        if isinstance(node, tree.Text):
+            return [(self._say(node), 1)]
         if not self.count(node):
             return []
         match node:
@@ -137,7 +140,8 @@ class Sampler:
     def _joined(self, items: tuple[Expression, ...]) -> list[tuple[str, float]]:
         found = [("", 1.0)]
         for item in items:
-            found = [(a + b, p * q) for (a, p), (b, q) in product(found, self.listed(item))]
+            ways = self.listed(item)
+            found = [(a + b, p * q) for a, p in found for b, q in ways]
         return found
 
     def _times(self, node: tree.Repeat) -> range:

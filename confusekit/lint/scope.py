@@ -47,9 +47,7 @@ def chain_roots(
         return []
     tiers: list[tuple[list[Command], float]] = [(list(commands), threshold)]
     if not is_given:
-        sampler = Sampler(compiled.grammar, compiled.part(grammar_weights), 0)
-        fixed = [command for command in commands if sampler.count(command.body) <= _FEW_SENTENCES]
-        likely = [c for c in fixed if _holds_a_command(compiled, sampler, c.body)]
+        fixed, likely = compiled.part(_fixed_and_likely)
         high = min(threshold, compiled.scorer.measure.thresholds.high)
         tiers = [(list(commands), 0), (fixed, high), (likely, threshold)]
     everything, roots = acceptor.root, []
@@ -63,6 +61,20 @@ def chain_roots(
         roots.append(Roots(some, chains, "chain", limit))
         roots += [Roots(root, acceptor.chain_root(*both), "chain", limit) for both in new_chains]
     return roots
+
+
+def prepare_roots(compiled: Compilation, is_threshold_given: bool) -> None:
+    """Does what `chain_roots` needs for any focus, for a caller that has to wait for the focus."""
+    if compiled.acceptor.has_chains:
+        compiled.acceptor.wildcard_chain_root(compiled.acceptor.root, compiled.grammar.commands)
+        if not is_threshold_given:
+            compiled.part(_fixed_and_likely)
+
+
+def _fixed_and_likely(compiled: Compilation) -> tuple[list[Command], list[Command]]:
+    sampler = Sampler(compiled.grammar, compiled.part(grammar_weights), 0)
+    fixed = [c for c in compiled.grammar.commands if sampler.count(c.body) <= _FEW_SENTENCES]
+    return fixed, [c for c in fixed if _holds_a_command(compiled, sampler, c.body)]
 
 
 def _changed(compiled: Compilation, focus: Collection[str] | None) -> list[Command]:

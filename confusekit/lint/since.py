@@ -8,11 +8,13 @@ from itertools import chain
 from confusekit.aside import Aside
 from confusekit.compiled_grammar import Compilation
 from confusekit.confusions.model import Confusion
+from confusekit.grammar.tree import nesting_limit
 from confusekit.lint.changes import Outline, changed_intents
 from confusekit.lint.inspection import Inspection
 from confusekit.lint.known import Coverer, Known
 from confusekit.lint.rule import Violation
 from confusekit.lint.rules import all_violations
+from confusekit.lint.scope import prepare_roots
 from confusekit.lint.settings import Target
 
 
@@ -23,6 +25,9 @@ class Since:
         self._earlier = earlier
         earlier_outline = earlier.ask(Outline.of)
         outline = Outline.of(compiled)
+        # The earlier grammar is ready later, as its files had to be fetched first.
+        with nesting_limit(compiled.grammar.commands[0].position):
+            prepare_roots(compiled, target.threshold is not None)
         self.focus = changed_intents(earlier_outline(), outline)
         self._inspected = earlier.ask(partial(_inspected, replace(target, options={}), self.focus))
 

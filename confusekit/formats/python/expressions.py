@@ -9,7 +9,7 @@ from typing import Any
 from confusekit.errors import InputError
 from confusekit.formats.python import library
 from confusekit.formats.python.source import Typed
-from confusekit.formats.python.values import Function, Scope, Unknown, is_known, items_of
+from confusekit.formats.python.values import Function, Import, Scope, Unknown, is_known, items_of
 
 MAX_STEPS = 5_000_000
 _SIGNS = {ast.Add: "+", ast.Mult: "*", ast.BitOr: "|", ast.BitAnd: "&"}
@@ -26,7 +26,7 @@ class Expressions(ABC):
         self.steps = 0
         self._folders: dict[type, Callable[[Any, Scope], Any]] = {
             ast.Constant: self._constant,
-            ast.Name: lambda node, scope: self.look_up(node.id, scope),
+            ast.Name: self._name,
             ast.Attribute: lambda n, scope: self.attribute(self.value(n.value, scope), n.attr),
             ast.Subscript: self._subscript,
             ast.Slice: self._slice,
@@ -88,6 +88,11 @@ class Expressions(ABC):
         if isinstance(result, _SIZED):
             self.spend(len(result) // 16, node, scope)
         return scope.source.typed(result, node) if type(result) is str else result
+
+    def _name(self, node: ast.Name, scope: Scope) -> Any:
+        found = scope.names.get(node.id)
+        # Most names are local, and reading them is most of the work.
+        return self.look_up(node.id, scope) if found is None or type(found) is Import else found
 
     def _constant(self, node: ast.Constant, scope: Scope) -> Any:
         return scope.source.typed(node.value, node) if type(node.value) is str else node.value

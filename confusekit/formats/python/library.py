@@ -9,7 +9,7 @@ import re
 import string
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sized
-from functools import cache
+from functools import cache, partial
 from pathlib import PurePath
 from typing import Any
 
@@ -213,7 +213,7 @@ def fold(function: Callable[..., Any], args: list[Any], keywords: Any = None) ->
         return Unknown()
     if name not in ("append", "getitem") and set in map(type, args):
         args = [items_of(arg) if type(arg) is set else arg for arg in args]
-    return guarded(lambda: function(*args, **keywords or {}))
+    return guarded(partial(function, *args, **keywords or {}))
 
 
 def operate(sign: ast.operator | ast.cmpop, left: Any, right: Any) -> Any:

@@ -23,6 +23,7 @@ _PYTHON_2 = (
     (r"\\(?=N|[Uu](?![0-9a-fA-F]{4}))", "/"),
     (r"\bur(?=[\"'])", " r"),
 )
+_OPENING = re.compile(r"""(?i)[rfu]{0,2}["']+|""")
 
 
 class Source:
@@ -66,19 +67,20 @@ class Source:
 class Typed(str):
     """A string, and the stretch of a file that it was typed in or computed from."""
 
+    __slots__ = ("end", "source", "start")
     source: Source
     start: int
     end: int
 
     def __new__(cls, text: str, source: Source, start: int, end: int) -> Self:
-        typed = super().__new__(cls, text)
+        typed = str.__new__(cls, text)
         typed.source, typed.start, typed.end = source, start, end
         return typed
 
     def position(self, offset: int = 0) -> Position:
         """Where the word at this offset is typed; where the stretch starts, if it is not."""
         written = self.source.text[self.start : self.end]
-        opening = re.match(r"""(?i)[rfu]{0,2}["']+|""", written)
+        opening = _OPENING.match(written)
         at = opening.end() if opening else 0
         if written.startswith(self, at):
             return self.source.position(self.start + at + offset)
@@ -92,9 +94,9 @@ class Typed(str):
 
     def derive(self, result: Any) -> Any:
         """Gives this string's place to a string, or a list of strings, that was made from it."""
-        if isinstance(result, list | tuple):
-            return type(result)(self._parts(result))
-        return Typed(result, self.source, self.start, self.end) if type(result) is str else result
+        if type(result) is str:
+            return Typed(result, self.source, self.start, self.end)
+        return type(result)(self._parts(result)) if isinstance(result, list | tuple) else result
 
     def _parts(self, parts: Iterable[Any]) -> Iterator[Any]:
         at = self.start

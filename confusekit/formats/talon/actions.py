@@ -1,7 +1,7 @@
 """The action of a Talon command, in a form that is the same however the action was typed."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -67,15 +67,17 @@ def read_action(script: str, variables: Collection[str]) -> Action:
         return f"\0{read.setdefault(variable, len(read))}\0{name.removeprefix(variable)}"
 
     shape = _NAME.sub(hole, text) if variables else text
-    defaults = {name: unquote(value) for name, value in _DEFAULT.findall(text)}
+    defaults = (
+        {name: unquote(value) for name, value in _DEFAULT.findall(text)} if " or " in text else {}
+    )
     return Action(shape, tuple(read), defaults, kept != statements)
 
 
 def name_scripts(actions: Iterable[Action]) -> dict[str, Script]:
     """By shape. `key(letter)` and `key(symbol)` are one script, which is called `key(keys)`."""
-    spellings: dict[str, Counter[tuple[str, ...]]] = {}
+    spellings: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
     for action in actions:
-        spellings.setdefault(action.shape, Counter())[action.variables] += 1
+        spellings[action.shape][action.variables] += 1
     return {shape: _script(shape, counts) for shape, counts in spellings.items()}
 
 

@@ -25,6 +25,7 @@ class Engine:
     def __init__(self, project: Project, texts: Mapping[Path, str]) -> None:
         self._project = project
         self._when_ready: list[Function] = []
+        self._text_settings: dict[str, str] = {}
         code = "\n".join(texts.values())
         # The names that the files add to Talon's registry, by kind.
         self.declarations = {
@@ -39,6 +40,7 @@ class Engine:
         project.models |= {
             "talon.app.register": self._register,
             "talon.resource.watch": self._watch,
+            "talon.Module().setting": self._declare_setting,
             "talon.settings.get": self._setting,
             "talon.actions.path.talon_user": lambda: PurePath(os.path.commonpath(project.files)),
             "talon.resource.open": project.open,
@@ -61,11 +63,11 @@ class Engine:
 
     def _setting(self, name: Any, *_: Any) -> Any:
         """The default of a setting that holds a text, such as the folder of other settings."""
-        for effect in self._project.effects:
-            if effect.target.path == "talon.Module().setting" and effect.key is None:
-                default = effect.value.keywords.get("default")
-                if f"user.{effect.value.argument(0, 'name')}" == name and isinstance(default, str):
-                    return default
+        return self._text_settings.get(name, NotImplemented)
+
+    def _declare_setting(self, name: Any = None, *_: Any, default: Any = None, **__: Any) -> Any:
+        if isinstance(default, str):
+            self._text_settings.setdefault(f"user.{name}", default)
         return NotImplemented
 
     def _watch(self, path: Any) -> Callable[[Function], Function]:

@@ -133,8 +133,9 @@ def _header_line(line: str, position: Position) -> HeaderLine:
 
 def _entry(line: str, position: Position) -> Declaration:
     spoken, _, value = (part.strip() for part in line.partition(":"))
-    position = position._replace(column=position.column + (unquote(spoken) != spoken))
-    return Declaration(unquote(spoken), unquote(value or spoken), position)
+    if (unquoted := unquote(spoken)) != spoken:
+        position = position._replace(column=position.column + 1)
+    return Declaration(unquoted, unquote(value or spoken), position)
 
 
 def _read_commands(file: TalonFile, lines: list[tuple[str, Position]]) -> None:

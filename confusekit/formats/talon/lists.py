@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
 from confusekit.errors import InputError, Position
-from confusekit.formats.conditions import both, either, outside
+from confusekit.formats.conditions import both, either, outside, share_of_time
 from confusekit.formats.spoken_rule import Group, references
 from confusekit.formats.talon import standard
 from confusekit.formats.talon.captures import (
@@ -42,6 +42,14 @@ class _Version(NamedTuple):
 Binding: TypeAlias = Mapping[Name, Entries | Capture]
 
 
+class Variant(NamedTuple):
+    """A part of a command's context in which each list and capture has one version."""
+
+    share_of_time: float
+    context: Context
+    binding: Binding
+
+
 class Lists:
     def __init__(
         self,
@@ -63,20 +71,18 @@ class Lists:
             if file.list_name:
                 self._files.setdefault(file.list_name, []).append(file)
         self._versions: dict[Name, list[_Version]] = {}
-        self._variants: dict[tuple[object, ...], list[tuple[Context, Binding]]] = {}
+        self._variants: dict[tuple[object, ...], list[Variant]] = {}
 
-    def variants(
-        self, rule: Group, context: Context, position: Position
-    ) -> list[tuple[Context, Binding]]:
-        """The parts of a command's context in which each list and capture has one version."""
+    def variants(self, rule: Group, context: Context, position: Position) -> list[Variant]:
+        """For each way in which the rule's lists and captures combine, the likeliest first."""
         names = self._names_in(rule)
         if (key := (context, *names)) not in self._variants:
-            done: list[tuple[Context, Binding]] = []
+            done: list[Variant] = []
             waiting: list[tuple[Context, Binding, list[Name]]] = [(context, {}, names)]
             while waiting:
                 where, binding, needed = waiting.pop()
                 if not (needed := [name for name in needed if name not in binding]):
-                    done.append((where, binding))
+                    done.append(Variant(share_of_time(where), where, binding))
                     continue
                 for within, found in self._versions_within(needed[0], where, position)[::-1]:
                     inner = self._names_in(found.rule) if isinstance(found, Capture) else []
@@ -84,7 +90,7 @@ class Lists:
                 if len(done) > MAX_VARIANTS:
                     cause = f"its lists combine in over {MAX_VARIANTS:,} ways, which is the limit"
                     raise InputError(cause, position)
-            self._variants[key] = done
+            self._variants[key] = sorted(done, key=lambda variant: -variant.share_of_time)
         return self._variants[key]
 
     def _names_in(self, rule: Group) -> list[Name]:

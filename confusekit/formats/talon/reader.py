@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from confusekit.errors import InputError, Position
-from confusekit.formats.conditions import share_of_time
 from confusekit.formats.language_choice import base_language
 from confusekit.formats.python.project import project_files
 from confusekit.formats.registry import PYTHON, FolderClaim
@@ -161,8 +160,7 @@ def _commands(
     by_anchors: dict[tuple[bool, bool], list[Alternative]] = {}
     for way in _alternatives(rule):
         by_anchors.setdefault((way.starts, way.ends), []).append(way)
-    variants = sorted(lists.variants(rule, context, position), key=lambda v: -share_of_time(v[0]))
-    for number, (where, binding) in enumerate(variants):
+    for number, (share, where, binding) in enumerate(lists.variants(rule, context, position)):
         for (starts, ends), ways in by_anchors.items():
             if _can_be_said(said := body(ways, binding, number >= _VERSIONS_IN_FULL)):
                 yield Command(
@@ -174,7 +172,7 @@ def _commands(
                     ends_chain=chains and not starts,
                     # Talon replaces a command only by one that is typed the same.
                     override_key=spoken.strip(),
-                    weight=share_of_time(where) * _WEIGHT_OF_AN_OLD_NAME**action.is_deprecated,
+                    weight=share * _WEIGHT_OF_AN_OLD_NAME**action.is_deprecated,
                 )
 
 
