@@ -77,9 +77,9 @@ class Commit:
         for batch in batches:
             request = "".join(f"{blob}\n" for _, blob, _ in batch).encode()
             stream = io.BytesIO(self._git("cat-file", "--batch", "--buffer", stdin=request))
-            for name, _, is_link in batch:
+            for file, _, is_link in batch:
                 content = stream.read(int(stream.readline().split()[2]) + 1)[:-1]
-                _create(folder, name, content, is_link, made)
+                _create(folder, file, content, is_link, made)
 
     def _base(self, ref: str) -> str | None:
         if not self._resolve("HEAD") or _NO_COMMIT.fullmatch(ref):
