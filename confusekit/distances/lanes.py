@@ -19,7 +19,7 @@ class Blocks(NamedTuple):
     """`sounds[starts[b] + j, lane]` is sound `j` of sorted target `firsts[b] + lane`.
 
     The lanes from `sizes[b]` on repeat the last one. A target that is shorter than its block ends
-    in the filler, a further sound that costs nothing to drop and saves nothing.
+    in the filler, a further sound whose gap and cells are all 0.
     """
 
     sounds: Cells

@@ -161,7 +161,7 @@ class Scorer:
         for row in np.flatnonzero(alike[:, 0] >= 0).tolist():
             near = dict(zip(indices[row].tolist(), distances[row].tolist(), strict=True))
             first = {
-                other: near.get(other) or self.distance(said[row], heard[other])
+                other: near[other] if other in near else self.distance(said[row], heard[other])
                 for other in alike[row].tolist()
                 if other >= 0
             }

@@ -1,7 +1,7 @@
 """Distances under a measure that warps sequences of states."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, islice, product, zip_longest
 from typing import Any
 
@@ -25,6 +25,8 @@ from confusekit.phonetics.ipa import STRESS
 MAX_PRONUNCIATIONS = 16
 # Up to this many pairs, a search does not repay its compilation.
 _SMALL_JOB = 1_000_000
+# The phones of each word that is spoken.
+Utterance = tuple[Phones, ...]
 
 
 class StateDistances:
@@ -41,7 +43,7 @@ class StateDistances:
         from rapidfuzz.distance import Levenshtein
 
         sides = [
-            [_placed(words, way) for way in self._utterances(words) or [[]]]
+            [_placed(words, way) for way in self._utterances([words])[0] or [()]]
             for words in (said, heard)
         ]
         a, b = min(product(*sides), key=lambda pair: Levenshtein.distance(pair[0][0], pair[1][0]))
@@ -63,7 +65,7 @@ class StateDistances:
         self, said: Sequence[Words], heard: Sequence[Words], dtype: DTypeLike
     ) -> NDArray[Any]:
         phrases = said if said is heard else [*said, *heard]
-        utterances = [self._utterances(words) for words in phrases]
+        utterances = self._utterances(phrases)
         counts = lengths_of(utterances)
         first_heard = len(phrases) - len(heard)
         rows, columns = np.flatnonzero(counts[: len(said)]), np.flatnonzero(counts[first_heard:])
@@ -93,7 +95,7 @@ class StateDistances:
         phrases = said if said is heard else [*said, *heard]
         if len(said) * len(heard) <= _SMALL_JOB or any(map(is_opaque, chain(*phrases))):
             return None
-        utterances = list(map(self._utterances, phrases))
+        utterances = self._utterances(phrases)
         sequences, local = self.measure.costs(list(chain.from_iterable(utterances)))
         lengths = lengths_of(sequences)
         owners = np.repeat(np.arange(len(phrases)), lengths_of(utterances))
@@ -103,25 +105,32 @@ class StateDistances:
             targets = targets._replace(owners=owners - len(said)).take(owners >= len(said))
         costs = CostTable(local.astype(np.float32), np.zeros(len(local), np.int64))
         lists = empty_shortlists(len(said), k, limit)
-        search_warps(Layout(queries, targets, costs, is_mixed=False), lists, self.workers)
+        # The filler takes a query's last states for free, which matters only if that is the longer.
+        search_warps(Layout(queries, targets, costs, is_mixed=said is heard), lists, self.workers)
         return entries(lists)
 
-    def _utterances(self, words: Words) -> list[list[Phones]]:
-        """First those in which the fewest words depart from their first pronunciation."""
-        entries = self.pronouncer.entries([word for word in words if not is_opaque(word)])
-        variants = [entry.pronunciations for entry in entries]
-        varying = [index for index, ways in enumerate(variants) if len(ways) > 1]
-        if math.prod(map(len, variants)) > MAX_PRONUNCIATIONS:
-            self.pronouncer.capped.update(entries[index].word for index in varying)
-        utterances = (
-            list(utterance)
-            for size in range(len(varying) + 1)
-            for chosen in combinations(varying, size)
-            for utterance in product(
+    def _utterances(self, phrases: Sequence[Words]) -> list[list[Utterance]]:
+        words = [word for word in dict.fromkeys(chain(*phrases)) if not is_opaque(word)]
+        found = self.pronouncer.entries(words)
+        ways = {word: entry.pronunciations for word, entry in zip(words, found, strict=True)}
+        utterances = []
+        for phrase in phrases:
+            variants = [ways[word] for word in phrase if word in ways]
+            if (count := math.prod(map(len, variants))) > MAX_PRONUNCIATIONS:
+                self.pronouncer.capped.update(word for word in phrase if ways.get(word, ())[1:])
+            every = product(*variants) if count == 1 else _most_usual_first(variants)
+            utterances.append(list(islice(every, MAX_PRONUNCIATIONS)) if variants else [])
+        return utterances
+
+
+def _most_usual_first(variants: Sequence[Sequence[Phones]]) -> Iterator[Utterance]:
+    """First those in which the fewest words depart from their first pronunciation."""
+    varying = [index for index, ways in enumerate(variants) if len(ways) > 1]
+    for size in range(len(varying) + 1):
+        for chosen in combinations(varying, size):
+            yield from product(
                 *(ways[1:] if i in chosen else ways[:1] for i, ways in enumerate(variants))
             )
-        )
-        return list(islice(utterances, MAX_PRONUNCIATIONS)) if variants else []
 
 
 def _placed(words: Words, utterance: Sequence[Phones]) -> tuple[list[str], list[int]]:
