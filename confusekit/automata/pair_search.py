@@ -84,7 +84,8 @@ class PairSearch:
                 return None
             room = min(room * 8, most)
         most = max(most * work // self.acceptor.limits.work // 2, 10)
-        merging = sp.Merging(0 if absorbing else 1, roots.against == "command")
+        # Values that differ beside a wildcard are also a pair of single commands.
+        merging = sp.Merging(0 if absorbing else 1, roots.against == "command", not absorbing)
         # A wildcard may swallow other values of its own intent. A chain always means otherwise.
         intents = self.intent_of % len(self.intents) if absorbing else self.intent_of
         paths = sp.shortest_paths(product, self._rows, intents, self.cost_of(bound), merging, most)

@@ -46,6 +46,8 @@ class Merging(NamedTuple):
     least_cause: int
     # Whether paths without differing words stay apart by the word at which their parses part.
     by_parting: bool
+    # Whether a path stands for longer ones only if its two meanings differ as theirs do.
+    by_difference: bool
 
 
 class _Ahead(NamedTuple):
@@ -134,15 +136,15 @@ def _mixed(value: int) -> int:
 
 @kernel
 def _arrival_slot(
-    arrivals: Ints, pairs: Int32s, pair: int, table: Ints, path: int, words: int
+    arrivals: Ints, pairs: Int32s, pair: int, table: Ints, path: int, words: int, merging: Merging
 ) -> tuple[int, int]:
     """Where it is noted that a path came to a pair, or to its mirror image; and the note."""
     left = wide(pairs[pair, co.LEFT_NODE]) << 32 | pairs[pair, co.LEFT_AFTER]
     right = wide(pairs[pair, co.RIGHT_NODE]) << 32 | pairs[pair, co.RIGHT_AFTER]
     total, a, b = element(table, path, _DIFFERENCE)
     difference = (total if left < right else -total if left > right else abs(total)) + _mixed(a) + b
-    absorbs = pairs[pair, co.ABSORBS]
-    note = _mixed(_mixed(_mixed(left) + _mixed(right) + words) + difference + absorbs) | 1
+    rest = difference * merging.by_difference + pairs[pair, co.ABSORBS]
+    note = _mixed(_mixed(_mixed(left) + _mixed(right) + words) + rest) | 1
     slot = (note >> 20) & (len(arrivals) - 1)
     while arrivals[slot] and arrivals[slot] != note:
         slot = (slot + 1) & (len(arrivals) - 1)
@@ -150,7 +152,9 @@ def _arrival_slot(
 
 
 @kernel
-def _is_redundant(product: Product, table: Ints, path: int, arrivals: Ints) -> bool:
+def _is_redundant(
+    product: Product, table: Ints, path: int, arrivals: Ints, merging: Merging
+) -> bool:
     """Whether the path's pair was also reached without one of its differing links."""
     pairs, links, runs, _ = product
     pair, step = wide(links[table[path, LINK], co.TARGET]), path
@@ -163,7 +167,8 @@ def _is_redundant(product: Product, table: Ints, path: int, arrivals: Ints) -> b
             bag = table[path, BAG] - table[step, BAG] + table[shorter, BAG]
             both = last_left + last_right
             for last in (2 * last_left, 2 * last_right) if step == path else (both, both):
-                if arrivals[_arrival_slot(arrivals, pairs, pair, table, path, bag + last)[0]]:
+                slot, _ = _arrival_slot(arrivals, pairs, pair, table, path, bag + last, merging)
+                if arrivals[slot]:
                     return True
         step = shorter
     return False
@@ -185,7 +190,7 @@ def _extend(
 ) -> int:
     """The number of complete paths, or -1 without room. The first free row is the draft."""
     pairs, links, runs, _ = product
-    least_cause, by_parting = merging
+    least_cause, by_parting, _ = merging
     firsts[START], table[1, _DIFFERENCE + 1] = 1, 1
     new, size, noted = wide(2), 0, 0
     for pair in order:
@@ -193,7 +198,7 @@ def _extend(
         while following:
             path, following = following, table[following, _NEXT]
             count = table[path, COUNT]
-            if count > least_cause and _is_redundant(product, table, path, arrivals):
+            if count > least_cause and _is_redundant(product, table, path, arrivals, merging):
                 continue
             first, stop = pairs[pair, co.FIRST_LINK], pairs[pair, co.LAST_LINK]
             in_a_row = table[path, _DIFFERENCE + 1] != 1 or table[path, _DIFFERENCE + 2] != 0
@@ -239,7 +244,7 @@ def _extend(
                     table[new, _DIFFERENCE + index] = difference[index]
                 if differences >= least_cause and target != END:
                     words = bag + said + heard
-                    slot, note = _arrival_slot(arrivals, pairs, target, table, new, words)
+                    slot, note = _arrival_slot(arrivals, pairs, target, table, new, words, merging)
                     noted, arrivals[slot] = noted + (not arrivals[slot]), note
                 if is_end and differ:
                     complete[size], size, new = new, size + 1, new + 1
@@ -265,6 +270,6 @@ def _extend(
     kept = 0
     for path in complete[:size]:
         is_open = table[path, COUNT] > least_cause and links[table[path, LINK], co.TARGET] != END
-        if not (is_open and _is_redundant(product, table, path, arrivals)):
+        if not (is_open and _is_redundant(product, table, path, arrivals, merging)):
             complete[kept], kept = path, kept + 1
     return kept

@@ -76,7 +76,7 @@ def composed(
         return
     _report(progress, limit)
     jobs = [partial(search.within, roots, limit, work) for roots in all_roots]
-    with started(jobs, _threads(compiled, search)) as results:
+    with started(jobs, compiled.scorer.workers) as results:
         searches = list(zip(all_roots, results, strict=True))
         # The first takes the longest, and others of the same limit are verified meanwhile.
         far = sum(roots.limit == limit for roots in all_roots)
@@ -100,7 +100,8 @@ def _deepened(
 ) -> Iterator[Level]:
     """Raises the bound in steps, or closes in on one that is known to be `too_far`."""
     medium, is_ranking = compiled.scorer.additive.measure.thresholds.medium, isinf(too_far)
-    bound = (0 if _is_large(search) else _FIRST_BOUND) if is_ranking else too_far
+    is_large = len(search.network.edges) > _LARGE_NETWORK
+    bound = (0 if is_large else _FIRST_BOUND) if is_ranking else too_far
     done, spare = -1.0, work * _LOW_RISK_SHARE
     while open_roots:
         if bound >= too_far:
@@ -114,7 +115,7 @@ def _deepened(
         is_filling = coverage.has_found and done >= medium and is_ranking
         allowed = int(spare) if is_filling else work
         compose = partial(search.within, bound=bound, work=allowed)
-        found = list(filter(None, in_threads(compose, open_roots, _threads(compiled, search))))
+        found = list(filter(None, in_threads(compose, open_roots, compiled.scorer.workers)))
         if len(found) < len(open_roots):
             too_far = bound
             continue
@@ -134,14 +135,6 @@ def _deepened(
 
 def _report(progress: Progress, bound: float) -> None:
     progress(f"searching to distance {bound:.1f}", 0.3 + 0.4 * bound / (bound + 1))
-
-
-def _is_large(search: PairSearch) -> bool:
-    return len(search.network.edges) > _LARGE_NETWORK
-
-
-def _threads(compiled: Compilation, search: PairSearch) -> int:
-    return compiled.scorer.workers if _is_large(search) else 1
 
 
 def is_listable(compiled: Compilation) -> bool:
