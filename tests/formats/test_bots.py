@@ -181,6 +181,19 @@ def test_rasa_takes_its_language_from_the_project(sample, write):
     assert load_grammar(data).language == "de"
 
 
+def test_rasa_flows_are_refused_alone_and_named_beside_examples(write):
+    write("bot/config.yml", "recipe: default.v1\nlanguage: en\n")
+    write("bot/domain.yml", "version: '3.1'\nresponses:\n  utter_hi:\n    - text: Hi\n")
+    flows = (
+        "flows:\n  pay:\n    steps: []\n  greet:\n    nlu_trigger: [intent: hi]\n    steps: []\n"
+    )
+    for path in write("bot/data/flows.yml", flows), "bot":
+        with pytest.raises(InputError, match=r"flows.yml:2: .*CALM .* no NLU examples"):
+            load_grammar(path)
+    write("bot/data/nlu.yml", "nlu:\n- intent: hi\n  examples: |\n    - hello\n")
+    assert "flows without example sentences are left out: pay" in load_grammar("bot").notes
+
+
 def test_a_lookup_table_that_no_example_uses_is_still_checked(write, run):
     text = "nlu:\n- intent: a\n  examples: |\n    - hello\n- lookup: b\n  examples: |\n"
     result = run("check", write("nlu.yml", text + "    - Jon\n    - John\n"))

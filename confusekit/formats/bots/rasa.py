@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from confusekit.errors import Position
+from confusekit.errors import InputError, Position
 from confusekit.files.nodes import Node, read_nodes
 from confusekit.files.project import is_file, project_root, referenced_file, require_inside
 from confusekit.files.text import read_keywords
@@ -25,6 +25,7 @@ _DATA = re.compile(
     r"""|^##\s*(intent|synonym|lookup|regex):|"rasa_nlu_data"\s*:""",
     re.MULTILINE,
 )
+_FLOWS = re.compile(r"^flows\s*:", re.MULTILINE)
 _PROJECT_FILES = re.compile(
     r"(data|domain|tests)/.*\.(ya?ml|md|json|txt)$|(config|domain|endpoints|credentials)[^/]*\.ya?ml$"
 )
@@ -32,6 +33,10 @@ _PAST_LATIN_1 = re.compile(r"(?<!\S)\S*[^\s\x00-\xff]\S*")
 _HEADING = re.compile(r"##\s*(\w+):(.*)")
 _ANNOTATION = re.compile(
     r"\[(?P<words>[^][]+)\](?:\((?P<entity>[^:)]+)(?::(?P<value>[^)]+))?\)|(?P<json>\{[^}]+\}|\[\{.*?\}\s*\]))"
+)
+_ONLY_FLOWS = (
+    "this Rasa CALM project has flows and no NLU examples, so there are no sentences to compare; "
+    "write what users say in a table with the header phrase,intent"
 )
 
 
@@ -49,7 +54,7 @@ class _Example(NamedTuple):
 
 
 def claims(path: Path, text: str) -> bool:
-    return bool(_DATA.search(text))
+    return bool(_DATA.search(text) or ("steps:" in text and _FLOWS.search(text)))
 
 
 def claim_folder(folder: Path, files: list[Path]) -> FolderClaim:
@@ -106,6 +111,7 @@ def _config_of(path: Path) -> Path | None:
 def _read_project(bot: Bot, paths: list[Path]) -> None:
     sections: list[_Section] = []
     examples: list[_Example] = []
+    flows: dict[str, Node] = {}
     for path in paths:
         if path.suffix.lower() == ".md":
             sections += _markdown_sections(path)
@@ -114,9 +120,15 @@ def _read_project(bot: Bot, paths: list[Path]) -> None:
             examples += _json_examples(root.require("rasa_nlu_data"))
         else:
             sections += _yaml_sections(bot, root)
+            flows |= field(root, "flows").mapping()
     for kind, name, lines in sections:
         if kind == "intent":
             examples += (_annotated(name, line) for line in lines)
+    if flows and not (examples or any(section.examples for section in sections)):
+        raise InputError(_ONLY_FLOWS, next(iter(flows.values())).key_position)
+    for name, flow in flows.items():
+        if "nlu_trigger" not in flow.mapping():
+            bot.leave_out("flows without example sentences", name)
     examples = _sayable(bot, examples)
     context = _define_entities(bot, sections, examples)
     for example in examples:
