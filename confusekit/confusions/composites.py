@@ -27,39 +27,42 @@ class Composites:
         left, right = a[head : len(a) - tail], b[head : len(b) - tail]
         if len(left) < 2 and len(right) < 2:
             return False
-        direct = distance if self._scorer is self._compiled.scorer else self._scorer.distance(a, b)
+        measure = self._scorer.distance
+        direct = distance if self._scorer is self._compiled.scorer else measure(a, b)
         most = direct * _DETOUR + _GAIN_IN_CONTEXT
         for i, j in _splits(len(left), len(right)):
             # The shorter half recurs more often, and mostly decides.
             short, long = (left[:i], right[:j]), (left[i:], right[j:])
             if 2 * (i + j) > len(left) + len(right):
                 short, long = long, short
-            if (spent := self._alone(*short)) <= most and spent + self._alone(*long) <= most:
-                for between in (a[: head + i] + b[head + j :], b[: head + j] + a[head + i :]):
-                    if self._lies_between(a, between, b, pairs, direct):
-                        return True
+            if (spent := self._alone(*short)) > most or spent + self._alone(*long) > most:
+                continue
+            # Shared words can only bring the halves closer.
+            is_short = _is_short_way(spent, self._alone(*long), direct)
+            for between in (a[: head + i] + b[head + j :], b[: head + j] + a[head + i :]):
+                if self._is_rival_between(a, between, b, pairs) and (
+                    is_short or _is_short_way(measure(a, between), measure(between, b), direct)
+                ):
+                    return True
         return False
 
     def _distance_alone(self, a: Words, b: Words) -> float:
         """Either may be empty: a wildcard after both costs nothing."""
         return self._scorer.distance((*a, WILDCARD), (*b, WILDCARD))
 
-    def _lies_between(
-        self, a: Words, between: Words, b: Words, pairs: list[tuple[Parse, Parse]], direct: float
+    def _is_rival_between(
+        self, a: Words, between: Words, b: Words, pairs: list[tuple[Parse, Parse]]
     ) -> bool:
-        competition, parses = self._compiled.competition, self._compiled.parses
-        meet, middle = competition.meet, () if between in (a, b) else parses(between)
-        if not all(any(meet(z, x) and meet(z, y) for z in middle) for x, y in pairs):
-            return False
-        legs = self._scorer.distance(a, between), self._scorer.distance(between, b)
-        return (
-            max(legs) <= direct + 1e-9
-            and sum(legs) <= direct * _DETOUR
-            and (
-                any(competition.rivals(parses(a), middle))
-                or any(competition.rivals(middle, parses(b)))
-            )
+        meet, rivals = self._compiled.competition.meet, self._compiled.competition.rivals
+        parses = self._compiled.parses
+        middle = () if between in (a, b) else parses(between)
+        return all(any(meet(z, x) and meet(z, y) for z in middle) for x, y in pairs) and (
+            any(rivals(parses(a), middle)) or any(rivals(middle, parses(b)))
         )
+
+
+def _is_short_way(first: float, second: float, direct: float) -> bool:
+    return max(first, second) <= direct + 1e-9 and first + second <= direct * _DETOUR
 
 
 @lru_cache(2**10)
