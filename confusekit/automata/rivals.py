@@ -16,6 +16,8 @@ from confusekit.distances.sounds import Ints
 from confusekit.kernels import kernel, wide
 
 Floats32 = NDArray[np.float32]
+# Each word's cost if it is added, or heard for the next word or the one after; and the reach.
+_Ahead = tuple[Floats32, Floats32, Floats32, float]
 
 # The columns of a rival: `LENGTH` words of `SENTENCE` from `START` become `FIRST` and `SECOND`,
 # either of which may be `NONE`. The sentence itself has a row if it has rival meanings.
@@ -24,6 +26,7 @@ COST_SCALE = 1000
 # Parses that are followed at once, and the rows of the scratch space that hold them.
 _MOST_THREADS = 64
 _PREFIX, _ONE, _TWO, _REST, _MEANINGS = 0, 2, 3, 4, 6
+_DEAD_ENDS = 1 << 14
 # Words that run together are compared by an estimate, which must not flatter them.
 _RUN_TOGETHER = 0.5
 
@@ -51,8 +54,15 @@ class _Scratch(NamedTuple):
     branches: Ints
     heads: Ints
     words: Ints
-    # The least that each word can cost at the present place in the sentence.
+    # At one place in a sentence the same nodes come up again and again. These are their edges
+    # whose words are within reach there, and the least that each can cost.
+    near_edges: Ints
     least: Floats32
+    # Each node's range of them, and last that of the place. Ranges count on from place to place,
+    # so one that starts before the place's is stale.
+    ranges: Ints
+    # Some pairs of a node and a word that cannot follow it, by their hash.
+    dead_ends: Ints
     rows: Int32s
 
 
@@ -67,7 +77,10 @@ def find_rivals(
             np.empty((2, room, 5), np.int64),
             np.zeros((2, words), np.int64),
             np.empty((2, words + 1), np.int64),
-            np.empty(words, np.float32),
+            np.empty(len(network.edges) + 1, np.int64),
+            np.empty(len(network.edges) + 1, np.float32),
+            np.zeros((len(network.nodes), 2), np.int64),
+            np.full(_DEAD_ENDS, NONE, np.int64),
             np.empty((room, 8), np.int32),
         )
         reached, size = _find(network, hashes, presence, root, costs, said, done, scratch)
@@ -85,11 +98,16 @@ def _follow(edges: Int32s, hashes: Ints, edge: int, after: int, thread: Ints, ou
 
 
 @kernel
-def _step(network: Network, hashes: Ints, source: Ints, word: int, target: Ints) -> int:
+def _step(
+    network: Network, hashes: Ints, source: Ints, word: int, target: Ints, dead_ends: Ints
+) -> int:
     """Advance one row of threads by a word into another."""
     nodes, edges, size = network.nodes, network.edges, 0
     for thread in range(source[-1, 0]):
-        node, after = source[thread, 0], source[thread, 1]
+        node, after, before = source[thread, 0], source[thread, 1], size
+        pair, slot = node << 32 | word, (node + word * 4099) % _DEAD_ENDS
+        if dead_ends[slot] == pair:
+            continue
         for call in range(nodes[node, net.FIRST_CALL] - 1, nodes[node + 1, net.FIRST_CALL]):
             start, then = net.entry(nodes, network.calls, node, after, call)
             low, stop = wide(nodes[start, net.FIRST_EDGE]), wide(nodes[start + 1, net.FIRST_EDGE])
@@ -100,27 +118,45 @@ def _step(network: Network, hashes: Ints, source: Ints, word: int, target: Ints)
             while low < stop and edges[low, net.WORD] == word and size < _MOST_THREADS:
                 _follow(edges, hashes, low, then, source[thread], target[size])
                 size, low = size + 1, low + 1
+        if size == before < _MOST_THREADS:
+            dead_ends[slot] = pair
     target[-1, 0] = size
     return size
 
 
 @kernel
 def _branch(
-    network: Network, hashes: Ints, source: Ints, budget: float, scratch: _Scratch, level: int
+    network: Network,
+    hashes: Ints,
+    source: Ints,
+    ahead: _Ahead,
+    budget: float,
+    scratch: _Scratch,
+    level: int,
 ) -> int:
     """Advance by every word within the budget. Returns their number, or -2 without room."""
-    nodes, edges, least = network.nodes, network.edges, scratch.least
+    nodes, edges, ranges, least = network.nodes, network.edges, scratch.ranges, scratch.least
     branches, heads, words = scratch.branches[level], scratch.heads[level], scratch.words[level]
-    size, count = 1, 0
+    gaps, near, nearer, reach = ahead
+    size, count, origin = 1, 0, ranges[-1, 0]
     for thread in range(source[-1, 0]):
         node, after = source[thread, 0], source[thread, 1]
         for call in range(nodes[node, net.FIRST_CALL] - 1, nodes[node + 1, net.FIRST_CALL]):
             start, then = net.entry(nodes, network.calls, node, after, call)
-            for edge in range(nodes[start, net.FIRST_EDGE], nodes[start + 1, net.FIRST_EDGE]):
-                word = edges[edge, net.WORD]
-                if least[word] <= budget:
+            if ranges[start, 0] < origin:
+                ranges[start, 0], index = ranges[-1, 1], ranges[-1, 1] - origin
+                for edge in range(nodes[start, net.FIRST_EDGE], nodes[start + 1, net.FIRST_EDGE]):
+                    word = edges[edge, net.WORD]
+                    cost = min(gaps[word], min(near[word], nearer[word]))
+                    scratch.near_edges[index], least[index] = edge, cost
+                    index += cost <= reach
+                ranges[start, 1] = ranges[-1, 1] = origin + index
+            for index in range(ranges[start, 0] - origin, ranges[start, 1] - origin):
+                if least[index] <= budget:
                     if size == len(branches):
                         return -2
+                    edge = scratch.near_edges[index]
+                    word = edges[edge, net.WORD]
                     _follow(edges, hashes, edge, then, source[thread], branches[size])
                     words[count], count = word, count + (not heads[word])
                     branches[size, 4], heads[word], size = heads[word], size, size + 1
@@ -145,7 +181,7 @@ def _endings(
     network: Network,
     hashes: Ints,
     presence: Floats32,
-    threads: Ints,
+    scratch: _Scratch,
     row: int,
     rest: Ints,
     records: bool,
@@ -154,8 +190,16 @@ def _endings(
 
     With `records`, this is the one said, and its meanings are noted.
     """
+    threads = scratch.threads
     for index in range(len(rest)):
-        if not _step(network, hashes, threads[row], rest[index], threads[_REST + index % 2]):
+        if not _step(
+            network,
+            hashes,
+            threads[row],
+            rest[index],
+            threads[_REST + index % 2],
+            scratch.dead_ends,
+        ):
             return NONE, NONE
         row = _REST + index % 2
     nodes, endings, ended, own = network.nodes, network.endings, threads[row], threads[_MEANINGS]
@@ -218,7 +262,7 @@ def _find(
     scratch: _Scratch,
 ) -> tuple[int, int]:
     """Returns how many sentences are done, and their rows, when either runs out."""
-    threads, least, rows, size = scratch.threads, scratch.least, scratch.rows, 0
+    threads, rows, size = scratch.threads, scratch.rows, 0
     first_level, second_level = wide(0), wide(1)
     for sentence in range(done, len(said.starts) - 1):
         words, before = said.words[said.starts[sentence] : said.starts[sentence + 1]], size
@@ -231,10 +275,10 @@ def _find(
             # The last row of the table is out of reach.
             near = costs.replacing[costs.rows[x] if left else -1]
             nearer = costs.replacing[costs.rows[xx] if left > 1 else -1]
-            for word in range(len(least)):
-                least[word] = min(costs.gaps[word], near[word], nearer[word])
+            ahead = costs.gaps, near, nearer, costs.bounds[0]
+            scratch.ranges[-1, 0] = scratch.ranges[-1, 1] = scratch.ranges[-1, 1] + 1
             firsts = _branch(
-                network, hashes, threads[prefix], costs.bounds[0], scratch, first_level
+                network, hashes, threads[prefix], ahead, costs.bounds[0], scratch, first_level
             )
             for first in range(-1, firsts):
                 y, seconds = NONE if first < 0 else _take(scratch, first_level, first), 0
@@ -242,7 +286,9 @@ def _find(
                     continue
                 budget = costs.bounds[1] - min(costs.gaps[y], near[y])
                 if y != NONE and budget > 0:
-                    seconds = _branch(network, hashes, threads[_ONE], budget, scratch, second_level)
+                    seconds = _branch(
+                        network, hashes, threads[_ONE], ahead, budget, scratch, second_level
+                    )
                 for second in range(-1, seconds):
                     yy = NONE if second < 0 else _take(scratch, second_level, second)
                     row = prefix if y == NONE else _ONE if yy == NONE else _TWO
@@ -259,7 +305,7 @@ def _find(
                         if not cost <= costs.bounds[int(yy != NONE)]:
                             continue
                         rest = words[start + length :]
-                        ends = _endings(network, hashes, presence, threads, row, rest, is_own)
+                        ends = _endings(network, hashes, presence, scratch, row, rest, is_own)
                         if ends[1] != NONE:
                             if size == len(rows):
                                 return sentence, before
@@ -270,5 +316,12 @@ def _find(
                 firsts = min(firsts, seconds) if seconds < 0 else firsts
             if firsts < 0:
                 return sentence, before
-            _step(network, hashes, threads[prefix], x, threads[_PREFIX + 1 - start % 2])
+            _step(
+                network,
+                hashes,
+                threads[prefix],
+                x,
+                threads[_PREFIX + 1 - start % 2],
+                scratch.dead_ends,
+            )
     return len(said.starts) - 1, size
