@@ -4,18 +4,15 @@ from typing import NamedTuple
 
 from confusekit.compiled_grammar import Compilation
 from confusekit.grammar import tree
-from confusekit.grammar.context import Context
-from confusekit.grammar.model import Command, SlotValues
+from confusekit.grammar.model import Command
 from confusekit.limits import SearchLimits
 
 
 class _Command(NamedTuple):
     intent: str
-    fixed_slots: SlotValues
-    body_hash: int
-    context: Context
     override_key: str
-    flags: tuple[bool, ...]
+    priority: int
+    hash_of_the_rest: int
 
 
 class Outline(NamedTuple):
@@ -43,9 +40,9 @@ def changed_intents(old: Outline, new: Outline) -> set[str] | None:
     # A command that is gone may have overridden others.
     overriding: dict[str, int] = {}
     for command in gone:
-        priority = command.context.priority
-        overriding[command.override_key] = max(priority, overriding.get(command.override_key, 0))
-    freed = [c for c in new.commands if c.context.priority < overriding.get(c.override_key, -1)]
+        key = command.override_key
+        overriding[key] = max(command.priority, overriding.get(key, 0))
+    freed = [c for c in new.commands if c.priority < overriding.get(c.override_key, -1)]
     return {command.intent for command in (*gone, *added, *freed)}
 
 
@@ -59,9 +56,8 @@ class _Hasher:
         with tree.nesting_limit(command.position):
             body = self._node(command.body)
         flags = command.leads_chain, command.ends_chain, command.prefers_fixed_words
-        return _Command(
-            command.intent, command.fixed_slots, body, command.context, command.override_key, flags
-        )
+        rest = hash((body, command.fixed_slots, command.context.cases, flags))
+        return _Command(command.intent, command.override_key, command.context.priority, rest)
 
     def _node(self, node: tree.Expression) -> int:
         if isinstance(node, tree.Text):
