@@ -28,6 +28,7 @@ from confusekit.kernels.compiling_ahead import await_kernel
 from confusekit.kernels.signatures import signature_line
 
 _SETTINGS = "OPT", "BOUNDSCHECK", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT"
+_COMPILER = "compiler", "lowering", "passes", "short_cuts", "unboxing"
 
 
 class KernelCache(NullCache):  # type: ignore[misc]
@@ -139,10 +140,7 @@ class _Dependencies:
 @cache
 def _tools() -> str:
     """Whatever changes the machine code of every kernel."""
-    compiler = [
-        Path(__file__).with_name(name).read_bytes()
-        for name in ("compiler.py", "passes.py", "lowering.py")
-    ]
+    compiler = [Path(__file__).with_name(f"{name}.py").read_bytes() for name in _COMPILER]
     return _digest(numba.__version__, llvmlite.__version__, np.__version__, sys.version, compiler)
 
 

@@ -18,7 +18,8 @@ from numba.core.untyped_passes import InlineClosureLikes, InlineInlinables
 
 from confusekit.frames import call_with_room
 from confusekit.kernels.lowering import LeanLowering
-from confusekit.kernels.passes import SimpleExtremes, remembering_call_types, without_lifetimes
+from confusekit.kernels.passes import SimpleExtremes
+from confusekit.kernels.short_cuts import short_cuts
 
 _OPTIONS = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
@@ -97,7 +98,7 @@ class _WholeCompiler(Compiler):  # type: ignore[misc]
         super().__init__(typing, target, library, *rest)
 
     def compile_extra(self, function: Any) -> Any:
-        with remembering_call_types(), without_lifetimes(function):
+        with short_cuts(function):
             return call_with_room(super().compile_extra, function)
 
     def define_pipelines(self) -> Any:

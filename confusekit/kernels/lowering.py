@@ -1,5 +1,6 @@
 """Writes a kernel in fewer LLVM instructions than numba does, most of which LLVM would delete."""
 
+from functools import partial
 from typing import Any
 
 from llvmlite.ir import InsertValue, IRBuilder
@@ -12,6 +13,7 @@ from numba.core.lowering import Lower
 from numba.core.typed_passes import NativeLowering
 
 from confusekit.kernels.passes import assignments
+from confusekit.kernels.unboxing import BorrowingAPI
 
 # Expressions that hand on what exists, and so allocate nothing.
 _BORROWING = frozenset(
@@ -124,6 +126,7 @@ class LeanLowering(NativeLowering):  # type: ignore[misc]
         ]
         if not any(_is_counted(state, kind) for kind in {*results, state.return_type}):
             state.targetctx = state.targetctx.subtarget(enable_nrt=False)
+            state.targetctx.get_python_api = partial(BorrowingAPI, state.targetctx)
         else:
             check_and_legalize_ir(state.func_ir, state.flags)  # Says where references end.
         return super().run_pass(state)

@@ -1,57 +1,13 @@
-"""Short cuts through numba's compiler, for the loops over arrays that kernels consist of.
-
-They change how long compiling takes, and not what the machine code computes.
-"""
+"""Rewrites a kernel before numba types it, into code that is quicker to compile."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from numba import types
 from numba.core import ir
 from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.postproc import PostProcessor
-from numba.core.types.functions import BaseFunction
 from numba.extending import intrinsic
 
-_call_types: dict[object, Any] = {}
-
-
-@contextmanager
-def remembering_call_types() -> Iterator[None]:
-    """numba tries some twenty templates each time that it meets `+` or `[]`. Hold its lock."""
-    patched: Any = BaseFunction
-    resolve = patched.get_call_type
-
-    def remembered(function: Any, context: Any, arguments: Any, keywords: Any) -> Any:
-        key = function, tuple(arguments), tuple(dict(keywords).items())
-        if key not in _call_types:
-            _call_types[key] = resolve(function, context, arguments, keywords)
-        return _call_types[key]
-
-    patched.get_call_type = remembered
-    try:
-        yield
-    finally:
-        patched.get_call_type = resolve
-
-
-@contextmanager
-def without_lifetimes(function: object) -> Iterator[None]:
-    """numba works out where variables live after most passes, but only needs it to free them."""
-    patched: Any = PostProcessor
-    run = patched.run
-
-    def run_lazily(processor: Any, emit_dels: bool = False, **options: bool) -> None:
-        code = processor.func_ir
-        if emit_dels or code.func_id.func is not function or not code.variable_lifetime:
-            run(processor, emit_dels, **options)
-
-    patched.run = run_lazily
-    try:
-        yield
-    finally:
-        patched.run = run
 
 
 def _extreme(relation: str) -> Any:

@@ -28,6 +28,37 @@ def test_cells_are_found_as_numpy_finds_them(order):
     assert [array.tolist() for array in given] == [array.tolist() for array in expected]
 
 
+def add_up(pair, mixed, nothing, out):
+    (cells, flags), (scale, single) = pair, mixed
+    out[0], out[1], out[2] = cells.size, cells.itemsize, len(nothing) + single[()]
+    for row in range(len(cells)):
+        for column in range(cells.shape[1]):
+            out[3] = out[3] * 0.5 + cells[row, column] * flags[column] * scale
+
+
+@pytest.mark.parametrize("view", [np.asarray, np.transpose, lambda cells: cells[::-2, 1::3]])
+def test_arguments_arrive_in_any_layout(view):
+    rng = np.random.default_rng(1)
+    pair = view(rng.integers(-99, 99, (7, 9), np.int16)), rng.random(18)[::2] < 0.7
+    given, found, expected = (pair, (3, np.array(2.5)), np.empty((0, 4))), np.zeros(4), np.zeros(4)
+    add_up(*given, expected)
+    kernel(add_up)(*given, found)
+    assert found.tolist() == expected.tolist()
+
+
+def pass_along(rounds):
+    first = second = third = fourth = 1
+    if rounds > 2:
+        unset_at_first = 7
+    for _ in range(rounds):
+        fourth, third, second, first = third, second, first, first / 2
+    return fourth + unset_at_first
+
+
+def test_a_type_that_widens_late_reaches_every_variable():
+    assert kernel(pass_along)(5) == pass_along(5) == 7.25
+
+
 @kernel
 def last_of(cells):
     return cells[1:][-1]
