@@ -61,12 +61,12 @@ class _PartLibrary(JITCodeLibrary):  # type: ignore[misc]
 
 class _WholeLibrary(_PartLibrary):
     def finalize(self) -> None:
-        libraries = [self]
+        """Links each part once, however many others call it. numba links its own libraries."""
+        libraries: list[Any] = [self]
         for library in libraries:
             if isinstance(library, _PartLibrary):
-                libraries += dict.fromkeys(
-                    one for one in library._linking_libraries if one not in libraries
-                )
+                called = dict.fromkeys(library._linking_libraries)
+                libraries += [one for one in called if one not in libraries]
                 for text in library.texts:
                     module = parse_assembly(text)
                     module.data_layout = self._codegen._data_layout
@@ -105,7 +105,8 @@ class _WholeCompiler(Compiler):  # type: ignore[misc]
         (pipeline,) = super().define_pipelines()
         pipeline.add_pass_after(SimpleExtremes, InlineInlinables)
         pipeline.add_pass_after(LeanLowering, NativeLowering)
-        # These speed up arithmetic on whole arrays and nested functions, which kernels do not use.
+        # `LeanLowering` stands for the first two. The others speed up arithmetic on whole arrays
+        # and nested functions, which kernels do not use.
         left_out = NativeLowering, IRLegalization, NopythonRewrites, InlineClosureLikes
         pipeline.passes = [step for step in pipeline.passes if step[0] not in left_out]
         pipeline.finalize()

@@ -91,6 +91,7 @@ class _Lower(Lower):  # type: ignore[misc]
         kinds = list(indices) if is_tuple else [indices]
         if not (
             isinstance(kind, types.Array)
+            and kinds
             and (kind.layout, kind.ndim, kind.aligned) == ("C", len(kinds), True)
             and isinstance(kind.dtype, types.Number | types.Boolean)
             and all(isinstance(one, types.Integer) for one in kinds)

@@ -9,7 +9,6 @@ from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.extending import intrinsic
 
 
-
 def _extreme(relation: str) -> Any:
     def typed(typing: Any, a: Any, b: Any) -> Any:
         kind = typing.unify_types(types.unliteral(a), types.unliteral(b))
