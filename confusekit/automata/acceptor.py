@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache, cached_property
-from itertools import islice
+from functools import cache, cached_property, lru_cache
 from typing import TypeAlias
 
 from confusekit.automata.graph import DEAD, RETURN, WordGraph
@@ -17,8 +16,10 @@ from confusekit.limits import SearchLimits
 
 # A node, and inside a slot's values the node that follows the slot.
 Place: TypeAlias = tuple[int, int]
-# For each word, its tokens and the nodes that they lead to; and the calls of slots.
-_Steps: TypeAlias = tuple[dict[str, list[tuple[int, int]]], list[Place]]
+# For each word, its tokens and the nodes that they lead to.
+_ByWord: TypeAlias = dict[str, list[tuple[int, int]]]
+# A node's words, and its calls of slots.
+_Steps: TypeAlias = tuple[_ByWord, list[Place]]
 _Threads: TypeAlias = dict[Place, dict[SlotValues, None]]
 
 _BEGINNINGS_KEPT = 200_000
@@ -62,12 +63,13 @@ class Acceptor:
         self.ending_count = 2 * len(self.outcomes)
         self._outcome_numbers = {outcome: number for number, outcome in enumerate(self.outcomes)}
         self._steps: dict[int, _Steps] = {}
-        self._moves: dict[tuple[Place, str], list[tuple[int, Place]]] = {}
+        self._tables: dict[Place, list[tuple[_ByWord, int]]] = {}
         self._command_roots: dict[tuple[Command, bool], int] = {}
         self.chain_root = cache(self._chain_root)
         self.root = self.root_of(grammar.commands)
         self._start: _Threads = {(self.root, DEAD): {(): None}}
         self._after: dict[Words, _Threads] = {}
+        self._with_opaque_word = lru_cache(2**14)(self._longer_by_opaque_word)
         if self.root == DEAD:
             cause = "the grammar is empty: nothing in it can be said"
             raise InputError(cause, grammar.commands[0].position)
@@ -97,11 +99,12 @@ class Acceptor:
             self._command_roots[command, copied] = root
         return self._command_roots[command, copied]
 
-    def wildcard_root(self, commands: Iterable[Command]) -> int:
-        """A copy of those commands that hold a wildcard."""
-        if WILDCARD not in self.words:
+    def wildcard_root(self, commands: Iterable[Command], copied: bool = True) -> int:
+        """Those sentences of the commands that hold a wildcard."""
+        if WILDCARD not in self._opaque_words:
             return DEAD
-        return self.root_of((c for c in commands if c.body in self._above_wildcards), copied=True)
+        root = self.root_of((c for c in commands if c.body in self._above_wildcards), copied)
+        return self.graph.holding(root, WILDCARD)
 
     @cached_property
     def has_chains(self) -> bool:
@@ -109,10 +112,8 @@ class Acceptor:
 
     def wildcard_chain_root(self, first: int, commands: Iterable[Command]) -> int:
         """A command from the root, and then one of these that holds a wildcard."""
-        if WILDCARD not in self.words or not self.has_chains:
-            return DEAD
-        second = self.root_of(c for c in commands if c.body in self._above_wildcards)
-        return self.chain_root(first, second)
+        second = self.wildcard_root(commands, copied=False) if self.has_chains else DEAD
+        return DEAD if second == DEAD else self.chain_root(first, second)
 
     @cached_property
     def _above_wildcards(self) -> set[Expression]:
@@ -121,7 +122,7 @@ class Acceptor:
     def _chain_root(self, first: int, second: int) -> int:
         """A command from one root and then one from the other; `DEAD` if they do not chain."""
         graph, outcomes = self.graph, self.outcomes
-        if not any(outcome.leads_chain for outcome in outcomes):
+        if not self.has_chains:
             return DEAD
         second = graph.spliced(
             second,
@@ -226,20 +227,11 @@ class Acceptor:
 
     def parses(self, words: Words) -> list[Parse]:
         """Each meaning of a sentence, in a fixed order. An opaque word stands only for itself."""
-        threads = self._start
-        for length in range(1, len(words) + 1):
-            # Sentences that are asked about share their beginnings.
-            if (known := self._after.get(words[:length])) is None:
-                if len(self._after) > _BEGINNINGS_KEPT:
-                    self._after.clear()
-                known = self._after[words[:length]] = self._advanced(threads, words[length - 1])
-            if not (threads := known):
-                return []
         found = {
             Parse(
                 Interpretation.from_outputs(outcome.intent, outputs + outcome.fixed_slots), outcome
             )
-            for (node, after), ways in threads.items()
+            for (node, after), ways in self._threads_after(words).items()
             if after == DEAD
             for outputs in ways
             for outcome in map(self.outcomes.__getitem__, self.graph.outcomes[node])
@@ -248,17 +240,14 @@ class Acceptor:
 
     def with_wildcards(self, words: Words) -> list[Words]:
         """The sentences that say these words if their opaque words take some, the longest first."""
-        if not (opaque := self._opaque_words):
-            return [words] if self.parses(words) else []
-        said: dict[Words, _Threads] = {(): self._start}
+        said: list[Words] = [()]
         for word in words:
-            longer = {start: t for start, t in said.items() if start and is_opaque(start[-1])}
-            for start, threads in said.items():
-                for token in (word, *opaque):
-                    if following := self._advanced(threads, token):
-                        longer[*start, token] = following
-            said = dict(islice(longer.items(), self.limits.meanings))
-        return sorted(filter(self.parses, said), key=lambda found: (-len(found), found))
+            longer = [start for start in said if start and is_opaque(start[-1])]
+            for start in said:
+                longer += [(*start, word)] if self._threads_after((*start, word)) else []
+                longer += self._with_opaque_word(start)
+            said = list(dict.fromkeys(longer))[: self.limits.meanings]
+        return sorted(filter(self._accepts, said), key=lambda found: (-len(found), found))
 
     def unmasked(self, words: Words) -> list[Words]:
         """The sentences that have some opaque word wherever these words have one."""
@@ -266,26 +255,45 @@ class Acceptor:
         opaque = list(map(is_opaque, words))
         return [sentence for sentence in found if list(map(is_opaque, sentence)) == opaque]
 
+    def _accepts(self, words: Words) -> bool:
+        places = self._threads_after(words)
+        return any(self.graph.outcomes[node] for node, after in places if after == DEAD)
+
+    def _longer_by_opaque_word(self, start: Words) -> list[Words]:
+        threads = self._threads_after(start)
+        return [(*start, word) for word in self._opaque_words if self._advanced(threads, word)]
+
+    def _threads_after(self, words: Words) -> _Threads:
+        """Sentences that are asked about share their beginnings."""
+        known = len(words)
+        while (threads := self._after.get(words[:known]) if known else self._start) is None:
+            known -= 1
+        if len(self._after) > _BEGINNINGS_KEPT:
+            self._after.clear()
+        while threads and known < len(words):
+            threads = self._after[words[: known + 1]] = self._advanced(threads, words[known])
+            known += 1
+        return threads
+
     def _advanced(self, threads: _Threads, word: str) -> _Threads:
         following: _Threads = {}
         tokens, most = self.graph.tokens, self.limits.meanings
         for place, ways in threads.items():
-            for token, arrival in self._word_moves(place, word):
-                longer, outputs = following.setdefault(arrival, {}), tokens[token].outputs
-                for earlier in ways:
-                    if len(longer) < most:
-                        longer[earlier + outputs] = None
+            for by_word, after in self._tables.get(place) or self._tables_at(place):
+                if word not in by_word:
+                    continue
+                for token, target in by_word[word]:
+                    longer = following.setdefault(_arrive(target, after), {})
+                    for earlier in ways:
+                        if len(longer) < most:
+                            longer[earlier + tokens[token].outputs] = None
         return following
 
-    def _word_moves(self, place: Place, word: str) -> list[tuple[int, Place]]:
-        moves = self._moves.get((place, word))
-        if moves is None:
-            moves = self._moves[place, word] = [
-                (token, _arrive(target, after))
-                for node, after in self._entered(place)
-                for token, target in self._steps_from(node)[0].get(word, ())
-            ]
-        return moves
+    def _tables_at(self, place: Place) -> list[tuple[_ByWord, int]]:
+        """The words that can come next, each table with the node that follows its slot."""
+        entered = self._entered(place)
+        self._tables[place] = [(self._steps_from(node)[0], after) for node, after in entered]
+        return self._tables[place]
 
     def _entered(self, place: Place) -> list[Place]:
         return [place, *self._steps_from(place[0])[1]]
@@ -293,7 +301,7 @@ class Acceptor:
     def _steps_from(self, node: int) -> _Steps:
         if node not in self._steps:
             moves = self.graph.moves(node)
-            by_word: dict[str, list[tuple[int, int]]] = {}
+            by_word: _ByWord = {}
             for token, target in moves.words:
                 by_word.setdefault(self.graph.tokens[token].word, []).append((token, target))
             self._steps[node] = by_word, moves.calls

@@ -124,6 +124,20 @@ class WordGraph:
             copies[node] = self.node(tuple(edges), self.outcomes[then]) if edges else then
         return copies[root]
 
+    def holding(self, root: int, word: str) -> int:
+        """The sentences that have this word."""
+        kept: dict[int, int] = {}
+        for node in self.reachable(root):
+            edges = []
+            for label, to in self.edges[node]:
+                if label < 0 and kept[-label] != DEAD:
+                    edges.append((-kept[-label], to))
+                rest = to if label >= 0 and self.tokens[label].word == word else kept[to]
+                if rest != DEAD:
+                    edges.append((label, rest))
+            kept[node] = self.join(edges) if edges else DEAD
+        return kept[root]
+
     def returns(self, node: int) -> bool:
         return _RETURNS in self.outcomes[node]
 

@@ -85,7 +85,7 @@ def cli() -> None:
 
 def main() -> None:
     # Grammars and imports make many objects and few cycles, so most runs need no collection.
-    gc.set_threshold(2_000_000)
+    gc.set_threshold(10_000_000)
     allow_copies()
     # IPA cannot be written in the encodings of LANG=C or of a Windows pipe.
     for stream in (sys.stdout, sys.stderr):
