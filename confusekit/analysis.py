@@ -30,6 +30,7 @@ from confusekit.logs.reading import LogSource, read_log
 from confusekit.results import GrammarSummary, Report, SentencePair
 from confusekit.rewording.checking import Checker
 from confusekit.rewording.remedies import Remedies
+from confusekit.rewording.rivals import nearest_search
 
 DEFAULT_TOP, MAX_TOP = 20, 10**12
 # A family's errors are a sum of many small pairs, which a short list would otherwise cut off.
@@ -70,19 +71,21 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
         join = _log_join(compiled, options.get("log"))
         summed = max(top + 12, _FEWEST_SUMMED) if sort == "expected" or join else 0
 
-        def forecast() -> tuple[Forecaster, list[Confusion]]:
+        def forecast() -> tuple[Forecaster, list[Confusion], Classes]:
+            """One job, because both of its samples fill in the grammar's weights."""
             forecaster = Forecaster(compiled, usage)
-            return forecaster, forecaster.worst(summed, keep) if summed else []
+            worst = forecaster.worst(summed, keep) if summed else []
+            return forecaster, worst, Classes(compiled, options.get("seed", 0))
 
         def survey() -> tuple[GrammarSummary, WordSearch]:
-            return compiled.summary, WordSearch(compiled)
+            surveyed = compiled.summary, WordSearch(compiled, top)
+            compiled.part(nearest_search)  # For the remedies.
+            return surveyed
 
-        # The search is mostly in kernels, so that Python can do the rest meanwhile.
-        workers = compiled.scorer.workers if len(compiled.search.network.edges) > _FEW_EDGES else 1
         jobs: list[Callable[[], Any]] = [forecast, survey]
-        with started(jobs, workers) as (forecasted, surveyed):
+        with started(jobs, _workers_beside_search(compiled)) as (forecasted, surveyed):
             searched = pipeline.closest(compiled, top, keep, progress)
-            (forecaster, worst), (summary, words) = forecasted(), surveyed()
+            (forecaster, worst, classes), (summary, words) = forecasted(), surveyed()
         closest = rank(group(compiled, map(_in_sorted_order, searched.confusions)), "distance")
         found = [confusion for cause in closest for confusion in cause]
         rated = list(forecaster.rated(found, keep_direction=sort == "distance"))
@@ -102,11 +105,10 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
         )
         pairs = _sentence_pairs(compiled, [cause[0] for cause in closest], top)
         progress("measuring coherence", 0.8)
-        classes = Classes(compiled, options.get("seed", 0))
         heat = heat_map(classes, [*(cause[0] for cause in causes), *found], top)
         interpretation_pairs = classes.interpretation_pairs(heat, pairs, top)
     progress("comparing words", 0.9)
-    word_pairs = words.closest(top, (cause[0].spans for cause in closest))
+    word_pairs = words.closest(cause[0].spans for cause in closest)
     least = (min((pair.distance for pair in some), default=None) for some in (pairs, word_pairs))
     return Report(
         version=version("confusekit"),
@@ -133,6 +135,14 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
         log=join.summary() if join else None,
         filters=selection.in_words(),
     )
+
+
+def _workers_beside_search(compiled: Compilation) -> int:
+    """The search is mostly in kernels, so that Python can do other stages meanwhile."""
+    scorer = compiled.scorer
+    # A warp notes each phrase that loses pronunciations, and the search must report only its own.
+    has_edits = scorer.edits.measure is scorer.measure
+    return scorer.workers if has_edits and len(compiled.search.network.edges) > _FEW_EDGES else 1
 
 
 def _log_join(compiled: Compilation, source: LogSource | None) -> LogJoin | None:

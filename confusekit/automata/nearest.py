@@ -23,6 +23,8 @@ from confusekit.lexicon.words import Words
 
 # A further column of a step, which is -1 for the call of a slot.
 _TOKEN = 3
+# A node; inside a slot's values, the node that follows the slot; and a node of the phrase.
+_Place = tuple[int, int, int]
 
 
 class Neighbour(NamedTuple):
@@ -34,11 +36,17 @@ class Neighbour(NamedTuple):
     end: int
 
 
-class _Place(NamedTuple):
-    node: int
-    # Inside a slot's values, the node that follows the slot.
-    after: int
-    in_phrase: int
+class _Exits(NamedTuple):
+    """The steps from a node that a query tries."""
+
+    # Their numbers, after -1 for ending here.
+    numbers: Ints
+    targets: Ints
+    # Steps that align each word into the row of its number.
+    words: Ints
+    # Which of them call a slot, and which slot.
+    calls: Ints
+    slots: Ints
 
 
 class NearestSearch:
@@ -94,10 +102,11 @@ class Query:
         self.barred = {token for value in without for token in search.tokens_with.get(value, ())}
         # By string. Calls of slots, which count from the end, are always tried.
         self.is_tried = np.append(costs.within_reach(), np.ones(len(search.slot_roots), np.bool_))
-        tried = (s[self.is_tried[s[:, STRING]]] for s in (search.slot_steps, search.outer_steps))
+        is_open = np.ones(len(search.tokens) + 1, np.bool_)
+        is_open[list(self.barred)] = False
         self.slot_steps, self.outer_steps = (
-            steps[~np.isin(steps[:, _TOKEN], list(self.barred))] if self.barred else steps
-            for steps in tried
+            steps.compress(self.is_tried[steps[:, STRING]] & is_open[steps[:, _TOKEN]], axis=0)
+            for steps in (search.slot_steps, search.outer_steps)
         )
         if search.slot_roots:
             rows = costs.rows(max(search.slot_roots) + 1)
@@ -128,7 +137,7 @@ class Walk:
         self._in_slots = cache(
             lambda after: query.in_slots(self.rest[after], costs.rows(max(search.slot_roots) + 1))
         )
-        self._moves = cache(self._sorted_moves)
+        self._moves, self._exits = cache(self._sorted_moves), cache(self._exits_of)
 
     @property
     def from_root(self) -> Rows:
@@ -145,17 +154,18 @@ class Walk:
 
         def offer(base: float, place: _Place, outputs: SlotValues, words: Words, rank: int) -> None:
             totals = self._moves(place)[0]
-            if rank < len(totals) and (total := base + float(totals[rank])) < self.costs.bound:
+            if rank < len(totals) and (total := base + totals.item(rank)) < self.costs.bound:
                 heapq.heappush(queue, (total, next(order), base, place, outputs, words, rank))
 
         if self.from_root[start] < self.costs.bound:
-            offer(0.0, _Place(search.root, DEAD, start), (), (), 0)
+            offer(0.0, (search.root, DEAD, start), (), (), 0)
         while queue:
             total, _, base, place, outputs, words, rank = heapq.heappop(queue)
             offer(base, place, outputs, words, rank + 1)
-            step, in_phrase = (int(column[rank]) for column in self._moves(place)[1:])
+            (node, after, _), (_, steps, ends) = place, self._moves(place)
+            step, in_phrase = steps.item(rank), ends.item(rank)
             if step < 0:
-                for ending in filter(self.wanted.__contains__, search.endings[place.node]):
+                for ending in filter(self.wanted.__contains__, search.endings[node]):
                     outcome = search.outcomes[ending]
                     slots = outputs + outcome.fixed_slots
                     parse = Parse(Interpretation.from_outputs(outcome.intent, slots), outcome)
@@ -163,40 +173,45 @@ class Walk:
                 continue
             target, string, _, token = search.steps[step].tolist()
             if string < 0:
-                place = _Place(search.slot_roots[~string], target, in_phrase)
+                node, after = search.slot_roots[~string], target
             elif token in self.query.barred:
                 continue
             else:
                 word, more = search.tokens[token]
                 outputs, words = outputs + more, (*words, word)
-                node, after = (place.after, DEAD) if target == RETURN else (target, place.after)
-                place = _Place(node, after, in_phrase)
+                node, after = (after, DEAD) if target == RETURN else (target, after)
+            place = node, after, in_phrase
             if (place, outputs) not in seen:
                 seen.add((place, outputs))
-                base = total - float(self._rest_in(place.after)[place.node, in_phrase])
+                base = total - self._rest_in(after).item(node, in_phrase)
                 offer(base, place, outputs, words, 0)
 
     def _rest_in(self, after: int) -> Rows:
         return self.rest if after == DEAD else self._in_slots(after)
 
+    def _exits_of(self, node: int) -> _Exits:
+        steps, (first, stop) = self.search.steps, self.search.first_steps[node : node + 2]
+        tried = first + np.flatnonzero(self.query.is_tried[steps[first:stop, STRING]])
+        strings = steps[tried, STRING]
+        words, calls = np.flatnonzero(strings >= 0), np.flatnonzero(strings < 0)
+        aligning = np.zeros((len(words), 3), np.int64)
+        aligning[:, STRING], aligning[:, TO_ROW] = strings[words], words + 1
+        return _Exits(
+            np.append(-1, tried), steps[tried, FROM_ROW], aligning, calls, ~strings[calls]
+        )
+
     def _sorted_moves(self, place: _Place) -> tuple[Rows, Ints, Ints]:
         """Each move's cost to the very end, its step (-1 ends) and the phrase's node after it."""
         search, costs, (node, after, start) = self.search, self.costs, place
-        first, stop = search.first_steps[node : node + 2]
-        tried = first + np.flatnonzero(self.query.is_tried[search.steps[first:stop, STRING]])
-        targets, strings = search.steps[tried, FROM_ROW], search.steps[tried, STRING]
-        words, calls = np.flatnonzero(strings >= 0), np.flatnonzero(strings < 0)
-        # Row 0 is for ending here.
-        steps = np.zeros((len(words), 3), np.int64)
-        steps[:, STRING], steps[:, TO_ROW] = strings[words], words + 1
-        totals = costs.lower(steps, costs.at(start), costs.rows(len(strings) + 1), 1)
+        numbers, targets, words, calls, slots = self._exits(node)
+        totals = costs.lower(words, costs.at(start), costs.rows(len(numbers)), 1)
         totals[1:] += self._rest_in(after)[targets]
         if len(calls):
-            through = costs.jumps[~strings[calls], :, start] + self.rest[targets[calls]]
+            through = costs.jumps[slots, :, start] + self.rest[targets[calls]]
             totals[calls + 1, start] = through.min(axis=1)
         if not self.wanted.isdisjoint(search.endings.get(node, ())):
             totals[0, start] = self.afterwards[start]
-        rows, columns = np.nonzero(totals < costs.bound)
+        rows, columns = (totals < costs.bound).nonzero()
         found = totals[rows, columns]
-        order = np.argsort(found, kind="stable")
-        return found[order], np.append(-1, tried)[rows[order]], columns[order]
+        order = found.argsort(kind="stable")
+        return found[order], numbers[rows[order]], columns[order]

@@ -87,6 +87,8 @@ def main() -> None:
     # Grammars and imports make many objects and few cycles, so most runs need no collection.
     gc.set_threshold(10_000_000)
     allow_copies()
+    # A thread that comes back from a kernel would wait 5 ms for its turn, its core idle.
+    sys.setswitchinterval(0.0005)
     # IPA cannot be written in the encodings of LANG=C or of a Windows pipe.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,13 +1,14 @@
 """The closest words that set meanings apart, and clusters of words that all sound alike."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import chain, combinations, islice
+from itertools import combinations, islice, tee
 from typing import NamedTuple
 
 from confusekit.automata.acceptor import Acceptor
 from confusekit.compiled_grammar import Compilation
+from confusekit.distances.scorer import Pair
 from confusekit.results import Phrase, PhrasePair
 
 MAX_CLUSTER_LINKS = 5000
@@ -71,23 +72,27 @@ class _Uses:
 
 
 class WordSearch:
-    """Finds the first pairs when it is made, which need not wait for the findings."""
+    """Does its work when it is made. Causes only add pairs, so they need no farther ones."""
 
-    def __init__(self, compiled: Compilation) -> None:
-        self._compiled, self._uses = compiled, _Uses(compiled.acceptor)
-        pairs = compiled.scorer.pairs_by_distance([(word,) for word in compiled.vocabulary])
-        self._pairs = chain(list(islice(pairs, 1)), pairs)
+    def __init__(self, compiled: Compilation, top: int) -> None:
+        self._words, self._top = compiled.vocabulary, top
+        self._high = compiled.scorer.measure.thresholds.high
+        self._set_apart = cache(_Uses(compiled.acceptor).set_apart)
+        pairs = compiled.scorer.pairs_by_distance([(word,) for word in self._words])
+        self._pairs: Iterator[Pair] = islice(pairs, _MAX_PAIRS_TRIED + top)
+        self.closest(())
 
-    def closest(self, top: int, causes: Iterable[tuple[str, str]]) -> list[PhrasePair]:
-        """The `top` closest pairs, and those of a high risk after them. It can be asked once."""
+    def closest(self, causes: Iterable[tuple[str, str]]) -> list[PhrasePair]:
+        """The `top` closest pairs, and those of a high risk after them."""
         known = {frozenset(spans) for spans in causes}
-        words, high = self._compiled.vocabulary, self._compiled.scorer.measure.thresholds.high
         found: list[PhrasePair] = []
-        for first, second, distance in islice(self._pairs, _MAX_PAIRS_TRIED + top):
-            if len(found) >= top and (distance > high or len(found) >= MAX_CLUSTER_LINKS):
+        self._pairs, pairs = tee(self._pairs)
+        for first, second, distance in pairs:
+            is_enough = distance > self._high or len(found) >= MAX_CLUSTER_LINKS
+            if len(found) >= self._top and is_enough:
                 break
-            a, b = words[first], words[second]
-            if frozenset((a, b)) in known or self._uses.set_apart(a, b):
+            a, b = self._words[first], self._words[second]
+            if frozenset((a, b)) in known or self._set_apart(a, b):
                 found.append(PhrasePair(Phrase(a), Phrase(b), distance))
         return found
 

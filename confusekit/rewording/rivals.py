@@ -55,7 +55,7 @@ class Near(NamedTuple):
         return self.said if self.is_swallowed else written
 
 
-def _search(compiled: Compilation) -> NearestSearch:
+def nearest_search(compiled: Compilation) -> NearestSearch:
     return NearestSearch(compiled.acceptor, compiled.scorer.additive.edits.alphabet)
 
 
@@ -80,7 +80,7 @@ class Rivals:
         reach = radius if additive is self.scorer else inf
         found = list(self._among_listed(said, top)) if self._is_listed else []
         if self.compiled.acceptor.has_chains or not self._is_listed:
-            query = Query(self.compiled.part(_search), said, reach, self.purpose.values)
+            query = Query(self.compiled.part(nearest_search), said, reach, self.purpose.values)
             if not self._is_listed:
                 walk = Walk(query, self._is_wanted)
                 near = (
@@ -90,7 +90,8 @@ class Rivals:
             if self.compiled.acceptor.has_chains:
                 found += self._chain(said, query, found)
         if additive is not self.scorer:
-            found = [n._replace(distance=self.scorer.distance(said, n.heard)) for n in found]
+            distances = self.scorer.matrix([said], [near.heard for near in found])[0].tolist()
+            found = [n._replace(distance=d) for n, d in zip(found, distances, strict=True)]
         found += self._swallowing(said)
         return self.best((near for near in found if near.distance <= radius), top)
 
