@@ -7,7 +7,7 @@ kernel that only other kernels call, all three are lost: its caller takes the in
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite.binding import Linkage, create_new_module_pass_manager, parse_assembly
+from llvmlite.binding import Linkage, parse_assembly
 from numba import types
 from numba.core.cgutils import normalize_ir_text
 from numba.core.codegen import JITCodeLibrary
@@ -62,29 +62,28 @@ class _PartLibrary(JITCodeLibrary):  # type: ignore[misc]
 class _WholeLibrary(_PartLibrary):
     def finalize(self) -> None:
         """Links each part once, however many others call it. numba links its own libraries."""
-        libraries: list[Any] = [self]
+        self._link(self)
+        self._own = {function.name for function in self.get_defined_functions()}
+        libraries = list(dict.fromkeys(self._linking_libraries))
         for library in libraries:
             if isinstance(library, _PartLibrary):
+                self._link(library)
                 called = dict.fromkeys(library._linking_libraries)
                 libraries += [one for one in called if one not in libraries]
-                for text in library.texts:
-                    module = parse_assembly(text)
-                    module.data_layout = self._codegen._data_layout
-                    self._final_module.link_in(module)
         self._linking_libraries = [one for one in libraries if not isinstance(one, _PartLibrary)]
         JITCodeLibrary.finalize(self)
 
+    def _link(self, library: _PartLibrary) -> None:
+        for text in library.texts:
+            module = parse_assembly(text)
+            module.data_layout = self._codegen._data_layout
+            self._final_module.link_in(module)
+
     def _optimize_final_module(self) -> None:
         """A part that nobody else can call is dropped once it is inlined."""
-        for function in self._final_module.functions:
-            if not (function.is_declaration or function.name.startswith("_ZN7cpython")):
+        for function in self.get_defined_functions():
+            if function.name not in self._own:
                 function.linkage = Linkage.internal
-        # Each field of each array is an argument. Without the unused ones the rest is quicker.
-        first = create_new_module_pass_manager()
-        first.add_sroa_pass()
-        first.add_simplify_cfg_pass()
-        first.add_dead_arg_elimination_pass()
-        first.run(self._final_module, self._codegen._pass_builder())
         passes, builder = self._codegen._module_pass_manager(opt=2)
         passes.run(self._final_module, builder)
 
