@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, count
 from mmap import PAGESIZE
 from typing import Any, NamedTuple
 
@@ -33,7 +33,7 @@ from confusekit.distances.sounds import (
 )
 from confusekit.kernels import thread_count
 from confusekit.lexicon.pronouncer import Pronouncer
-from confusekit.lexicon.words import Words, is_opaque
+from confusekit.lexicon.words import Words
 from confusekit.measures.costs import EditMeasure
 
 # A phrase with more pronunciations stays a lattice.
@@ -178,12 +178,13 @@ class EditDistances:
 
     def _spell_out(self, phrases: Sequence[Words]) -> _SpelledOut:
         words = list(chain.from_iterable(phrases))
-        numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
+        numbers = dict(zip(dict.fromkeys(words), count()))
         variants = self.alphabet.encode(list(numbers))
         word_numbers = np.fromiter(map(numbers.__getitem__, words), np.int64, len(words))
         variant_counts = np.bincount(variants.owners)
         counts, first_variants = variant_counts[word_numbers], offsets(variant_counts)[word_numbers]
-        opaque = np.fromiter(map(is_opaque, numbers), np.bool_, len(numbers))[word_numbers]
+        first_sounds = variants.sounds[variants.starts[first_variants]]
+        opaque = self.alphabet.table().gap[first_sounds] == IMPOSSIBLE
         sizes = lengths_of(phrases)
         firsts = offsets(sizes)
         totals = np.multiply.reduceat(np.where(opaque, np.inf, counts), firsts)
