@@ -9,7 +9,7 @@ from math import inf, isinf
 from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
-from confusekit.automata.pair_search import Against, Example, PairSearch, PathGroup, Roots
+from confusekit.automata.pair_search import Against, Example, Found, PairSearch, PathGroup, Roots
 from confusekit.compiled_grammar import Compilation, Progress
 from confusekit.kernels import in_threads, started
 
@@ -70,23 +70,27 @@ def composed(
 ) -> Iterator[Level]:
     """The closest first, for as long as levels are asked for; with finite limits, root by root."""
     all_roots = sorted(all_roots, key=lambda roots: -roots.limit)
-    limit = all_roots[0].limit if all_roots else 0
-    if isinf(limit):
+    if not all_roots or isinf(limit := all_roots[0].limit):
         yield from _deepened(compiled, search, all_roots, work, coverage, progress)
         return
     _report(progress, limit)
     jobs = [partial(search.within, roots, limit, work) for roots in all_roots]
-    with started(jobs, compiled.scorer.workers) as results:
-        searches = list(zip(all_roots, results, strict=True))
-        # The first takes the longest, and others of the same limit are verified meanwhile.
-        far = sum(roots.limit == limit for roots in all_roots)
-        for roots, result in searches[1:far] + searches[:1] + searches[far:]:
-            if found := result():
-                yield from by_level(found.groups(-1))
-            else:
-                yield from _deepened(
-                    compiled, search, [roots], work, coverage, progress, roots.limit
-                )
+    far, workers = sum(roots.limit == limit for roots in all_roots), compiled.scorer.workers
+
+    def levels(roots: Roots, found: Found | None) -> Iterator[Level]:
+        if found:
+            return by_level(found.groups(-1))
+        return _deepened(compiled, search, [roots], work, coverage, progress, roots.limit)
+
+    # The first takes the longest to search and to verify. Other work goes on beside each.
+    with started(jobs[:far], workers) as results:
+        for roots, result in zip(all_roots[1:far], results[1:], strict=True):
+            yield from levels(roots, result())
+        first = results[0]()
+    with started(jobs[far:], workers) as results:
+        yield from levels(all_roots[0], first)
+        for roots, result in zip(all_roots[far:], results, strict=True):
+            yield from levels(roots, result())
 
 
 def _deepened(
