@@ -310,3 +310,40 @@ def test_shipped_sentences_are_marked_as_built_in():
     grammar = load_grammar("home-assistant:nl")
     files = {command.position.file for command in grammar.commands}
     assert grammar.built_in_files == dict.fromkeys(files, "home-assistant:nl")
+
+
+def test_required_keywords_leave_the_sentences_that_have_one(classic):
+    def template(rng, depth, references):
+        if not depth:
+            return rng.choice(["a", "b", "ab", "a ", " b", " ", *references])
+        a, b = (template(rng, rng.randrange(depth), references) for _ in range(2))
+        return rng.choice([f"{a}{b}", f"{a} {b}", f"({a}|{b})", f"{a}[{b}]", f"(a{a};{b}b)"])
+
+    def parses(grammar):
+        acceptor = compile_grammar(grammar)
+        return {
+            (words, parse.interpretation)
+            for words in acceptor.sentences()
+            for parse in acceptor.parses(words)
+        }
+
+    for seed in range(150):
+        rng = random.Random(seed)
+        keywords = rng.sample(["a", "B", "ab", "bab", "a b"], 2)
+        rest = (
+            f"expansion_rules: {{r: 'a{template(rng, 2, [])}'}}\nlists: {{v: {{values: [a, b a]}}}}"
+        )
+        block, other = f"sentences: ['{template(rng, 4, ['<r>', '{v}'])}[b]']", "sentences: [c]"
+        wanted = {"c", *map(str.lower, keywords)}
+        expected = {p for p in parses(classic(block, other, rest=rest)) if wanted & set(p[0])}
+        grammar = classic(f"{block}, required_keywords: {keywords}", other, rest=rest)
+        assert parses(grammar) == expected, seed
+
+
+def test_a_wildcard_holds_a_required_keyword_only_if_nothing_else_can(classic):
+    grammar = classic(
+        "sentences: ['check [timer] {any}', 'add {any}', never], required_keywords: [timer]",
+        rest="lists: {any: {wildcard: true}}",
+    )
+    assert set(compile_grammar(grammar).sentences()) == {("check", "timer", "{*}"), ("add", "{*}")}
+    assert "they lack the required keywords: 1" in grammar.notes[0]

@@ -15,6 +15,7 @@ from confusekit.formats.home_assistant.conditions import (
 )
 from confusekit.formats.home_assistant.definitions import LISTS, RULES, Definitions, built_in_files
 from confusekit.formats.home_assistant.home import Home
+from confusekit.formats.home_assistant.keywords import Keywords
 from confusekit.formats.home_assistant.kinds import KindBinder, finds_devices_by_place
 from confusekit.formats.home_assistant.names import NameBinder
 from confusekit.formats.home_assistant.scope import Scope
@@ -33,6 +34,7 @@ _OFTEN_ASKED = {"HassTurnOn": 5, "HassTurnOff": 5}
 # Sentences that are only there for Speech-to-Phrase to transcribe stand under this name.
 NO_INTENT = "SpeechToPhrase"
 _ONLY_RESPONDS = "HassRespond"
+_NO_VALUE, _NO_KEYWORD = "no value fits their context", "they lack the required keywords"
 _BLOCK_KEYS = (
     *("sentences", "slots", "response", "requires_context", "excludes_context", RULES, LISTS),
     *("name_domains", "inferred_domain", "speech_to_phrase", "required_keywords"),
@@ -67,8 +69,8 @@ class BlockReader:
         self._built_in = built_in_files(code or language)
         self._meanings: Meanings | None = None
         self._commands: list[Command] = []
-        # Templates that no value fits, such as those for vacuums in a home without one.
-        self._unfilled: list[Position] = []
+        # Templates without a sentence, such as those for vacuums in a home without one, and why.
+        self._left_out: list[tuple[Position, str]] = []
         self._definitions, self._language = definitions, language
         self.scope = Scope(definitions, language, supplied)
         self._supplied = supplied
@@ -76,7 +78,7 @@ class BlockReader:
         self._home = Home(supplied)
         self._names = NameBinder(self._home, self.scope.binder)
         self._kinds = KindBinder(self._home, self.scope.binder)
-        self._asks_for_domain = self._has_keywords = False
+        self._asks_for_domain = False
         self._ignored: dict[str, Position] = {}
 
     def note_unknown_keys(self, node: Node, known: Collection[str]) -> None:
@@ -92,7 +94,8 @@ class BlockReader:
         self.note_unknown_keys(block, _BLOCK_KEYS)
         fields = block.mapping()
         requirements, fixed = read_conditions(fields, combination or {})
-        self._has_keywords |= "required_keywords" in fields
+        listed = fields["required_keywords"].items() if "required_keywords" in fields else ()
+        keywords = Keywords([word.text() for word in listed], self._language) if listed else None
         if intent == _ONLY_RESPONDS and "response" in fields:
             fixed["response"] = (fields["response"].text(),)
         scope = self.scope.within(block)
@@ -110,7 +113,7 @@ class BlockReader:
             if intent == NO_INTENT:
                 self.add_without_intent(template.body, template.position, requirements, scope)
             else:
-                self._add_template(template, requirements, fixed, scope)
+                self._add_template(template, requirements, fixed, scope, keywords)
 
     def add_commands(self, commands: Iterable[Command]) -> None:
         self._commands += commands
@@ -135,8 +138,9 @@ class BlockReader:
         requirements: list[Requirement],
         fixed: Mapping[str, tuple[str, ...]],
         scope: Scope,
+        keywords: Keywords | None = None,
     ) -> None:
-        count = len(self._commands)
+        count, fits = len(self._commands), False
         if template.context.priority == BUILT_IN and scope.has_fixed_words(template.body):
             # German "Licht ein" switches on, though "ein" is also a number.
             template = _raised(template, _FIXED_WORDS)
@@ -152,9 +156,11 @@ class BlockReader:
             )
             for command in self._in_home(variant, wanted, scope) if context.cases else ():
                 if (bound := scope.bind(command.body, wanted)) is not NEVER:
-                    self._commands.append(replace(command, body=bound))
+                    fits = True
+                    if (said := keywords.required_in(bound) if keywords else bound) is not NEVER:
+                        self._commands.append(replace(command, body=said))
         if len(self._commands) == count:
-            self._unfilled.append(template.position)
+            self._left_out.append((template.position, _NO_KEYWORD if fits else _NO_VALUE))
 
     def _in_home(
         self, command: Command, wanted: tuple[Requirement, ...], scope: Scope
@@ -178,8 +184,9 @@ class BlockReader:
                     yield _raised(version, max(_NAMED + _SHORTER_NAME * depth, 2))
 
     def grammar(self, format_name: str, notes: tuple[str, ...]) -> Grammar:
-        if self._unfilled and not self._commands:
-            raise InputError("no value fits the context of any template", self._unfilled[0])
+        if self._left_out and not self._commands:
+            position, why = self._left_out[0]
+            raise InputError(f"all templates are left out, because {why}", position)
         return Grammar(
             tuple(self._commands),
             self._language,
@@ -196,17 +203,15 @@ class BlockReader:
         notes += [
             f"{at}: ignored, as in Home Assistant: {why}" for why, at in self._ignored.items()
         ]
-        if unfilled := [at for at in self._unfilled if at.file not in self._built_in]:
-            notes.append(
-                f"templates left out because no value fits their context: {len(unfilled)}, "
-                f"such as {unfilled[0]}"
-            )
+        for why in (_NO_VALUE, _NO_KEYWORD):
+            if own := [
+                at for at, y in self._left_out if y == why and at.file not in self._built_in
+            ]:
+                notes.append(f"templates left out because {why}: {len(own)}, such as {own[0]}")
         loose = sum("domain" not in value.context for value in self._supplied.get("name", ()))
         if loose and self._asks_for_domain:
             notes.append(f"supplied names without a domain, which fit every template: {loose}")
         notes += self._meanings.notes() if self._meanings else ()
-        if self._has_keywords:
-            notes.append("required_keywords is not applied: every sentence of a template counts")
         return notes
 
 
