@@ -118,7 +118,7 @@ def _added_slot(confusion: Confusion) -> str | None:
 
 def number_family(compiled: Compilation, confusion: Confusion) -> NumberFamily | None:
     """How a confusion changes the number in a slot, if it does so by its words."""
-    words = " ".join(confusion.spans).replace("…", "").split()
+    words = " ".join(confusion.spans).split()
     if compiled.number_words.keys().isdisjoint(words):
         return None
     if not any(is_number(value) for _, value in confusion.differing_values):
@@ -128,7 +128,7 @@ def number_family(compiled: Compilation, confusion: Confusion) -> NumberFamily |
         return "added or dropped"
     if not (a and b):
         return "against words"
-    if len(a) + len(b) < len(words):
+    if len(a) + len(b) < len(words) - words.count("…"):
         return "beside a word"
     if len(a) == len(b) == 1:
         teen, ten = sorted((a[0][-2:], b[0][-2:]))

@@ -1,6 +1,7 @@
 """Stage 2: which candidates are confusions. A search sees one parse of a text, and this all."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from confusekit.automata.pair_search import Against, Example, PathGroup
 from confusekit.compiled_grammar import Compilation
@@ -32,28 +33,19 @@ def verify(
             if is_one_text and example.a in same_texts and len(compiled.parses(example.a)) > 8:
                 break  # All its pairs are out already.
             found = confusions_of(compiled, example, candidate.against, coverage)
-            if paths and not is_one_text:
-                wanted = _first_between(found, paths)
-            elif (wanted := list(found)) and paths and not _first_between(wanted, paths):
-                continue
-            if wanted:
+            stands_for_all = paths and not is_one_text
+            found = found if stands_for_all else list(found)
+            if first := next(filter(partial(_is_between, candidate), found), None):
                 coverage.has_found = True
                 if is_one_text:
                     same_texts.add(example.a)
-                yield from wanted
+                yield from [first.with_paths(paths)] if stands_for_all else found
                 break
 
 
-def _first_between(confusions: Iterable[Confusion], candidate: PathGroup) -> list[Confusion]:
-    """The first that is between the candidate's intents, if any is, with the candidate's paths."""
-    for confusion in confusions:
-        if _is_between(confusion, candidate):
-            kind, a, b, heard, spans, distance, _, parting = confusion[:8]
-            return [Confusion(kind, a, b, heard, spans, distance, candidate, parting)]
-    return []
-
-
-def _is_between(confusion: Confusion, candidate: PathGroup) -> bool:
+def _is_between(candidate: Candidate, confusion: Confusion) -> bool:
+    if not isinstance(candidate, PathGroup):
+        return True
     if candidate.against == "chain":
         return candidate.intents in ((), (confusion.a.intent,))
     if candidate.against == "wildcard":

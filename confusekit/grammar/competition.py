@@ -117,7 +117,8 @@ class Competition:
         over_lefts, over_rights = _able_to_override(lefts), _able_to_override(rights)
         for left, right in product(lefts, rights):
             if self._clash(left, over_lefts, right, over_rights) and not (
-                self._also_means(rights, left, right) or self._also_means(lefts, right, left)
+                (len(rights) > 1 and self._also_means(rights, left, right))
+                or (len(lefts) > 1 and self._also_means(lefts, right, left))
             ):
                 yield left, right
 
@@ -129,8 +130,8 @@ class Competition:
 
     def _clash(self, a: Parse, of_a: Sequence[Parse], b: Parse, of_b: Sequence[Parse]) -> bool:
         return (
-            a.interpretation != b.interpretation
-            and self.meet(a, b)
+            self._rows[a.outcome.context][b.outcome.context]
+            and a.interpretation != b.interpretation
             and (not of_a or self.applies(a, of_a, b))
             and (not of_b or self.applies(b, of_b, a))
         )

@@ -50,10 +50,10 @@ class Context:
 
     def __str__(self) -> str:
         """Empty if there are no conditions."""
+        widest = (case for case in self.cases if not any(map(case.__gt__, self.cases)))
         cases = (
             ", ".join(f"{key}{'!=' if negated else '='}{value}" for key, value, negated in case)
-            for case in sorted(map(sorted, self.cases), key=lambda case: (len(case), case))
-            if not any(other < set(case) for other in self.cases)
+            for case in sorted(map(sorted, widest), key=lambda case: (len(case), case))
         )
         return " or ".join(cases)
 
