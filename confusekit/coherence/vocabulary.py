@@ -4,11 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import combinations, islice, tee
-from typing import NamedTuple
+
+import numpy as np
 
 from confusekit.automata.acceptor import Acceptor
+from confusekit.coherence.cliques import maximal_cliques
 from confusekit.compiled_grammar import Compilation
 from confusekit.distances.scorer import Pair
+from confusekit.grammar.model import SlotValues
 from confusekit.results import Phrase, PhrasePair
 
 MAX_CLUSTER_LINKS = 5000
@@ -16,23 +19,16 @@ _MAX_CLIQUES = 20_000
 _MAX_PAIRS_TRIED = 20_000
 
 
-class _Use(NamedTuple):
-    # Outcomes and slot values.
-    leads_to: set[object]
-    contexts: set[int]
-    edges: set[object]
-
-
 class _Uses:
     """What a word can lead to, worked out only for the few words that are asked about."""
 
     def __init__(self, acceptor: Acceptor) -> None:
         self.acceptor, graph = acceptor, acceptor.graph
-        self._edges: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
+        self._edges: dict[str, set[tuple[int, int, SlotValues]]] = defaultdict(set)
         self._below: dict[int, set[int]] = {}
         self._values_below: dict[int, set[object]] = {}
         self._callers: dict[int, set[int]] = defaultdict(set)
-        self._of = cache(self._use_of)
+        self._ends, self._contexts = cache(self._find_ends), cache(self._find_contexts)
         below, values_below, callers = self._below, self._values_below, self._callers
         for node in acceptor.nodes:
             below[node] = set() if graph.returns(node) else set(graph.outcomes[node])
@@ -45,7 +41,7 @@ class _Uses:
                     callers[-label] |= below[target]
                 else:
                     word, outputs = graph.tokens[label]
-                    self._edges[word].append((node, label, target))
+                    self._edges[word].add((node, target, outputs))
                     values_below[node].update(() if below[target] else outputs)
         for node in reversed(acceptor.nodes):
             for target in {to for label, to in graph.edges[node] if label >= 0}:
@@ -53,22 +49,25 @@ class _Uses:
 
     def set_apart(self, a: str, b: str) -> bool:
         """Not if they always serve the same meanings, stand in for each other, or never compete."""
-        one, other, competes = self._of(a), self._of(b), self.acceptor.competition.table
+        competes = self.acceptor.competition.table
         return (
-            one.leads_to != other.leads_to
-            and one.edges.isdisjoint(other.edges)
-            and any(competes[i, j] for i in one.contexts for j in other.contexts)
+            self._edges[a].isdisjoint(self._edges[b])
+            and self._ends(a) != self._ends(b)
+            and bool(competes[np.ix_(self._contexts(a), self._contexts(b))].any())
         )
 
-    def _use_of(self, word: str) -> _Use:
-        use, outcomes = _Use(set(), set(), set()), set[int]()
-        for node, label, target in self._edges[word]:
-            outputs = self.acceptor.graph.tokens[label].outputs
-            use.leads_to.update(self._below[target], self._values_below[target], outputs)
-            use.edges.add((node, target, outputs))
+    def _find_ends(self, word: str) -> set[object]:
+        """Outcomes and slot values."""
+        found: set[object] = set()
+        for _, target, outputs in self._edges[word]:
+            found.update(self._below[target], self._values_below[target], outputs)
+        return found
+
+    def _find_contexts(self, word: str) -> list[int]:
+        outcomes: set[int] = set()
+        for node, target, _ in self._edges[word]:
             outcomes.update(self._callers[node], self._below[target])
-        use.contexts.update(self.acceptor.outcomes[outcome].context for outcome in outcomes)
-        return use
+        return list({self.acceptor.outcomes[outcome].context for outcome in outcomes})
 
 
 class WordSearch:
@@ -100,19 +99,8 @@ class WordSearch:
 def clusters(pairs: Iterable[PhrasePair], limit: float, top: int) -> tuple[tuple[str, ...], ...]:
     """Three or more words within `limit` of each other; the largest and tightest first."""
     distances = {(p.a.text, p.b.text): p.distance for p in pairs if p.distance <= limit}
-    words = sorted({word for pair in distances for word in pair})
-    if 2 * len(distances) < len(words) + 3:
-        return ()
-    import networkx as nx
-
-    # Numbered nodes make the order of the cliques independent of the hash seed.
-    numbers = {word: number for number, word in enumerate(words)}
-    graph: nx.Graph[int] = nx.Graph([(numbers[a], numbers[b]) for a, b in distances])
-    cliques = [
-        tuple(words[n] for n in sorted(c))
-        for c in islice(nx.find_cliques(graph), _MAX_CLIQUES)
-        if len(c) > 2
-    ]
+    found = islice(maximal_cliques(distances), _MAX_CLIQUES)
+    cliques = [clique for clique in found if len(clique) > 2]
     cliques.sort(key=lambda c: (-len(c), sum(distances[pair] for pair in combinations(c, 2)), c))
     chosen: list[tuple[str, ...]] = []
     shown: set[str] = set()

@@ -107,7 +107,12 @@ class Pronouncer:
         lines, sources = self._in_bulk(words)
         self._used.update(sources)
         if "" in lines:
-            lines = [line or self._line(word) for word, line in zip(words, lines, strict=True)]
+            unread = (word for word, line in zip(words, lines, strict=True) if not line)
+            new = [word for word in unread if word not in self._lines and not is_opaque(word)]
+            for word, entry in zip(new, self.entries(new), strict=True):
+                self._lines[word] = f" {OR} ".join(map(" ".join, entry.pronunciations))
+            known = self._lines.get
+            lines = [line or known(word, word) for word, line in zip(words, lines, strict=True)]
         names = f" {END} ".join([*lines, ""]).split()
         return list(map(dictionary.PHONES.get, names, names))
 
@@ -127,12 +132,6 @@ class Pronouncer:
         """Every word of the user's lexicons and of the dictionary, sorted."""
         listed = chain.from_iterable(lexicon.words for lexicon in self._lexicons)
         return sorted({*listed, *(dictionary.words() if self._has_dictionary else ())})
-
-    def _line(self, word: str) -> str:
-        if word not in self._lines:
-            variants = [[word]] if is_opaque(word) else self.entries([word])[0].pronunciations
-            self._lines[word] = f" {OR} ".join(map(" ".join, variants))
-        return self._lines[word]
 
     def _in_bulk(self, words: Sequence[str]) -> tuple[list[str], list[str]]:
         """Each word's variants as text, and their source; both empty where it needs `_entry`."""
