@@ -64,7 +64,7 @@ class TreeIndex:
         key = text_key(text)
         if key not in self._uses:
             same_file = self.texts.get(text.position.file, []) if text.position else []
-            twins = [other for other in same_file if text_key(other) == key] or [text]
+            twins = [t for t in same_file if t.text == text.text and text_key(t) == key] or [text]
             toward = self._toward(twins)
             users = {c.position: c for c in reversed(self.grammar.commands) if c.body in toward}
             shortest = sorted(users.values(), key=lambda c: (self.length(c.body), c.position))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
+from confusekit.grammar.model import Command
 from confusekit.grammar.tree import (
     Choice,
     Expression,
@@ -60,7 +61,8 @@ class Binder:
             elif isinstance(node, Opaque):
                 found = [node]
             else:
-                found = [each for item in children(node) for each in self.references(item)]
+                unbound = [item for item in children(node) if type(item) not in _BOUND]
+                found = [each for item in unbound for each in self.references(item)]
             self._references[node] = found
         return self._references[node]
 
@@ -70,7 +72,8 @@ class Binder:
             case Opaque():
                 return fill(node)
             case Sequence() | Choice() | Permutation() if self.references(node):
-                return _rebuilt(node, tuple(self.bind(item, fill) for item in node.items))
+                items = [x if type(x) in _BOUND else self.bind(x, fill) for x in node.items]
+                return _rebuilt(node, tuple(items))
             case Rule() if self.references(node):
                 key = (node, *map(fill, self.references(node)))
                 if key not in self._rules:
@@ -170,6 +173,11 @@ def _references_under(rule: Rule) -> list[Opaque]:
     return [node for node in seen if isinstance(node, Opaque)]
 
 
+def with_body(command: Command, body: Expression) -> Command:
+    """Most steps leave a template as it is, and a copy takes longer than they do."""
+    return command if body is command.body else replace(command, body=body)
+
+
 def one_of(items: Iterable[Expression], weights: Iterable[float] | None = None) -> Expression:
     items = tuple(items)
     possible = tuple(item for item in items if item is not NEVER)
@@ -184,4 +192,6 @@ def _rebuilt(node: Sequence | Choice | Permutation, items: tuple[Expression, ...
         return node
     if isinstance(node, Choice):
         return one_of(items, node.weights)
-    return NEVER if NEVER in items else replace(node, items=items)
+    if NEVER in items:
+        return NEVER
+    return Sequence(items) if isinstance(node, Sequence) else replace(node, items=items)

@@ -6,7 +6,7 @@ from functools import cache
 
 from confusekit.errors import InputError, Position
 from confusekit.files.nodes import Node, unknown
-from confusekit.formats.home_assistant.binding import NEVER, Fill
+from confusekit.formats.home_assistant.binding import NEVER, Fill, with_body
 from confusekit.formats.home_assistant.conditions import (
     DEVICE_KEYS,
     Requirement,
@@ -141,9 +141,10 @@ class BlockReader:
         keywords: Keywords | None = None,
     ) -> None:
         count, fits = len(self._commands), False
-        if template.context.priority == BUILT_IN and scope.has_fixed_words(template.body):
+        own = template.context
+        if own.priority == BUILT_IN and scope.has_fixed_words(template.body):
             # German "Licht ein" switches on, though "ein" is also a number.
-            template = _raised(template, _FIXED_WORDS)
+            own = Context(own.cases, BUILT_IN + _FIXED_WORDS)
         for body, slots, implied in _variants(template, fixed, scope):
             asked = (*requirements, *implied)
             self._asks_for_domain |= any(wanted.key == "domain" for wanted in asked)
@@ -151,14 +152,12 @@ class BlockReader:
             settled = scope.context_keys(body)
             context = context_of((r for r in asked if r.key not in settled), template.position)
             wanted = tuple(r for r in asked if r.key in settled)
-            variant = replace(
-                template, body=body, fixed_slots=slots, context=context & template.context
-            )
+            variant = replace(template, body=body, fixed_slots=slots, context=context & own)
             for command in self._in_home(variant, wanted, scope) if context.cases else ():
                 if (bound := scope.bind(command.body, wanted)) is not NEVER:
                     fits = True
                     if (said := keywords.required_in(bound) if keywords else bound) is not NEVER:
-                        self._commands.append(replace(command, body=said))
+                        self._commands.append(with_body(command, said))
         if len(self._commands) == count:
             self._left_out.append((template.position, _NO_KEYWORD if fits else _NO_VALUE))
 
@@ -172,7 +171,7 @@ class BlockReader:
             else command.body
         )
         for name, part in scope.binder.split(body, ["name"]):
-            version = replace(command, body=part)
+            version = with_body(command, part)
             if not self._home.devices:
                 yield _raised(version, _NAMED) if name else version
             elif not name:
@@ -216,7 +215,7 @@ class BlockReader:
 
 
 def _raised(command: Command, steps: int) -> Command:
-    context = replace(command.context, priority=command.context.priority + steps)
+    context = Context(command.context.cases, command.context.priority + steps)
     return replace(command, context=context)
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from confusekit.formats.home_assistant.binding import Binder, Fill, one_of, written
+from confusekit.formats.home_assistant.binding import Binder, Fill, one_of, with_body, written
 from confusekit.formats.home_assistant.conditions import DEVICE_KEYS, HERE
 from confusekit.formats.home_assistant.home import PLACES, Home, Kind, normal
 from confusekit.grammar.model import Command, SlotValues
@@ -89,7 +89,7 @@ class KindBinder:
         else:
             for key, placed in self._binder.split(command.body, places):
                 for name, body in self._binder.split(placed, spoken):
-                    version = replace(command, body=body)
+                    version = with_body(command, body)
                     listed = _Listed(name, values_of(lists[name])) if name else None
                     yield self._resolved(version, kind, key, listed) if kind or name else version
 

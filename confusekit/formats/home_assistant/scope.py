@@ -76,8 +76,11 @@ class Scope(Templates):
 
     def has_fixed_words(self, body: Expression) -> bool:
         """Whether it has no wildcard, and can be said without a number."""
-        lists = (self._owner(found)._groups(found) for found in self.binder.references(body))
-        return None not in lists and not self.binder.is_needed(body, self._is_number)
+        references = self.binder.references(body)
+        if None in (self._owner(found)._groups(found) for found in references):
+            return False
+        has_number = any(map(self._is_number, references))
+        return not (has_number and self.binder.is_needed(body, self._is_number))
 
     def _is_number(self, reference: Opaque) -> bool:
         owner = self._owner(reference)
