@@ -22,7 +22,7 @@ LISTED = 1_000_000
 
 def rows() -> Iterator[Row]:
     jobs = {}
-    for language in ("en", "de", "es", "fr", "it", "nl", "pl", "tr"):
+    for language in ("en", "de", "es", "fr", "it", "nl", "pl", "sv", "tr"):
         jobs[language] = f"home-assistant:{language}", "--slots", _home(language)
     if talon := os.environ.get("CONFUSEKIT_TALON"):
         jobs["Talon"] = (talon,)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from importlib.metadata import version
 from itertools import islice
-from typing import Any, TypedDict, get_args
+from typing import Any, TypedDict, TypeVar, get_args
 
 from confusekit.arguments import several
 from confusekit.coherence.classes import Classes
@@ -28,14 +28,16 @@ from confusekit.grammar.tree import nesting_limit
 from confusekit.kernels import started
 from confusekit.logs.reading import LogSource, read_log
 from confusekit.results import GrammarSummary, Report, SentencePair
-from confusekit.rewording.checking import Checker
-from confusekit.rewording.remedies import Remedies
+from confusekit.rewording.remedies import remedies_of
 from confusekit.rewording.rivals import nearest_search
+
+First = TypeVar("First")
+Second = TypeVar("Second")
 
 DEFAULT_TOP, MAX_TOP = 20, 10**12
 # A family's errors are a sum of many small pairs, which a short list would otherwise cut off.
 _FEWEST_SUMMED = 100
-# A grammar with no more is searched too quickly to gain from threads.
+# A grammar with no more is analysed too quickly to gain from other cores.
 _FEW_EDGES = 2000
 
 
@@ -82,10 +84,9 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
             compiled.part(nearest_search)  # For the remedies.
             return surveyed
 
-        jobs: list[Callable[[], Any]] = [forecast, survey]
-        with started(jobs, _workers_beside_search(compiled)) as (forecasted, surveyed):
-            searched = pipeline.closest(compiled, top, keep, progress)
-            (forecaster, worst, classes), (summary, words) = forecasted(), surveyed()
+        searched, (forecaster, worst, classes), (summary, words) = _side_by_side(
+            compiled, lambda: pipeline.closest(compiled, top, keep, progress), forecast, survey
+        )
         closest = rank(group(compiled, map(_in_sorted_order, searched.confusions)), "distance")
         found = [confusion for cause in closest for confusion in cause]
         rated = list(forecaster.rated(found, keep_direction=sort == "distance"))
@@ -94,14 +95,14 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
             rated = join.joined(forecaster, rated, keep)
         causes = _own_first(compiled, rank(group(compiled, rated), sort), sort)[:top]
         progress("finding remedies", 0.7)
-        remedies = Remedies(Checker(compiled))
+        remedies = remedies_of(compiled, causes, _workers(compiled))
         findings = tuple(
             replace(
                 join.finding(cause) if join else describe(compiled, cause),
-                remedies=remedies(cause),
+                remedies=its_remedies,
                 intent_examples=intent_examples(compiled, cause),
             )
-            for cause in causes
+            for cause, its_remedies in zip(causes, remedies, strict=True)
         )
         pairs = _sentence_pairs(compiled, [cause[0] for cause in closest], top)
         progress("measuring coherence", 0.8)
@@ -137,12 +138,22 @@ def analyze(compiled: Compilation, options: AnalysisOptions, progress: Progress)
     )
 
 
-def _workers_beside_search(compiled: Compilation) -> int:
+def _workers(compiled: Compilation) -> int:
+    return compiled.scorer.workers if len(compiled.search.network.edges) > _FEW_EDGES else 1
+
+
+def _side_by_side(
+    compiled: Compilation,
+    search: Callable[[], pipeline.Searched],
+    first: Callable[[], First],
+    second: Callable[[], Second],
+) -> tuple[pipeline.Searched, First, Second]:
     """The search is mostly in kernels, so that Python can do other stages meanwhile."""
-    scorer = compiled.scorer
     # A warp notes each phrase that loses pronunciations, and the search must report only its own.
-    has_edits = scorer.edits.measure is scorer.measure
-    return scorer.workers if has_edits and len(compiled.search.network.edges) > _FEW_EDGES else 1
+    has_edits = compiled.scorer.edits.measure is compiled.scorer.measure
+    jobs: list[Callable[[], Any]] = [first, second]
+    with started(jobs, _workers(compiled) if has_edits else 1) as results:
+        return search(), results[0](), results[1]()
 
 
 def _log_join(compiled: Compilation, source: LogSource | None) -> LogJoin | None:

@@ -1,11 +1,13 @@
 """Pronunciations by rule (G2P), with the variants that espeak-ng alone would miss."""
 
+import os
 import re
 from collections.abc import Sequence
-from contextlib import suppress
-from functools import cache, lru_cache
+from contextlib import closing, suppress
+from functools import cache, lru_cache, partial
 from itertools import chain, repeat, takewhile
 
+from confusekit.aside import Aside
 from confusekit.lexicon import espeak
 from confusekit.lexicon.espeak_notation import to_plain_ipa
 from confusekit.phonetics.accents import has_contrastive_stress
@@ -42,6 +44,7 @@ _BORROWED = re.compile("[a-z]{4,}")
 _BORROWING = ("cmn", "cmn-latn-pinyin", "ja")
 # espeak-ng drops vowels and tones of Thai, and most vowels of Hebrew.
 LOSES_SOUNDS = re.compile("[\u0e01-\u0e4e\u05d0-\u05ea]")
+_MANY_WORDS = 2000
 _MOST_REMEMBERED = 100_000
 _remembered: dict[tuple[str, str], tuple[Pronunciation, ...]] = {}
 
@@ -57,7 +60,15 @@ def guess_ahead(words: Sequence[str], language: str) -> None:
     new = [word for word in dict.fromkeys(words) if (word, language) not in _remembered]
     # `guess` meets the same error again, and its caller knows the word.
     with suppress(UnknownPhone):
-        _guess_all(new, language)
+        if len(new) < _MANY_WORDS:
+            _guess_all(new, language)
+            return
+        # espeak-ng reads one word at a time in a process.
+        own, others = new[::2], new[1::2]
+        with closing(Aside(partial(_guess_all, others, language), os.cpu_count() or 1)) as aside:
+            answer = aside.ask(list)
+            _guess_all(own, language)
+            _remembered.update(zip(zip(others, repeat(language)), answer(), strict=True))
 
 
 def _guess_all(words: Sequence[str], language: str) -> list[tuple[Pronunciation, ...]]:

@@ -1,7 +1,10 @@
 """What to do about each finding, in order of preference."""
 
 from collections.abc import Sequence
+from contextlib import closing
+from copy import copy
 
+from confusekit.aside import Aside
 from confusekit.compiled_grammar import Compilation
 from confusekit.confusions.group import number_family
 from confusekit.confusions.model import Confusion
@@ -160,6 +163,26 @@ class Remedies:
 
     def _joined(self, words: Words) -> str:
         return self.compiled.matcher.separator.join(words).replace(WILDCARD, "…")
+
+
+def remedies_of(
+    compiled: Compilation, causes: Sequence[Sequence[Confusion]], cores: int
+) -> list[tuple[Remedy, ...]]:
+    """For each cause. Another core may take every second one."""
+    remedies, sources = Remedies(Checker(compiled)), compiled.scorer.pronouncer.used
+    # The shortest sentence of a recursive rule depends on which was asked for before.
+    cores = 1 if compiled.acceptor.unfolder.cut_recursion else cores
+
+    def every_second() -> tuple[list[tuple[Remedy, ...]], set[str]]:
+        return [remedies(cause) for cause in causes[1::2]], sources
+
+    found: list[tuple[Remedy, ...]] = [()] * len(causes)
+    with closing(Aside(every_second, cores)) as aside:
+        answer = aside.ask(copy)
+        found[::2] = map(remedies, causes[::2])
+        found[1::2], other_sources = answer()
+    sources.update(other_sources)
+    return found
 
 
 def is_about_numbers(compiled: Compilation, confusion: Confusion) -> bool:

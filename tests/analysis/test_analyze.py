@@ -9,7 +9,7 @@ from statistics import mean
 import pytest
 
 import confusekit
-from confusekit import analysis, distance, grammar_from_dict
+from confusekit import analysis, distance, grammar_from_dict, process_copies
 from confusekit.grammar import ranges
 
 analyze = partial(confusekit.analyze, sort="distance")
@@ -258,9 +258,10 @@ def test_output_is_the_same_whatever_the_hash_seed_threads_and_locale(repository
     )
 
 
-def test_a_forecast_beside_the_search_changes_nothing(repository, monkeypatch):
+def test_threads_and_a_copy_of_the_process_change_nothing(repository, monkeypatch):
     alone = confusekit.analyze(repository / "grammars/bank.yaml", workers=1)
     monkeypatch.setattr(analysis, "_FEW_EDGES", 0)
+    monkeypatch.setattr(process_copies, "_is_allowed", sys.platform == "linux")
     assert confusekit.analyze(repository / "grammars/bank.yaml", workers=2) == alone
 
 

@@ -1,8 +1,10 @@
 import random
+import sys
 
 import pytest
 
-from confusekit.lexicon import dictionary
+from confusekit import process_copies
+from confusekit.lexicon import dictionary, guessing
 from confusekit.lexicon.espeak_notation import to_plain_ipa
 from confusekit.lexicon.guessing import guess
 from confusekit.lexicon.languages import LANGUAGES
@@ -88,3 +90,13 @@ def test_every_language_gives_phones_that_have_features():
         phones = {phone for word in words for variant in guess(word, language) for phone in variant}
         assert len(phones) > 5, language
         assert all(1 in feature_vector(phone) for phone in phones), language
+
+
+def test_many_words_are_guessed_as_each_is_alone(monkeypatch):
+    words = ["lampe", "fenster", "küche", "einundzwanzig", "rollladen"]
+    alone = {(word, "de"): guessing.guess(word, "de") for word in words}
+    monkeypatch.setattr(guessing, "_remembered", {})
+    monkeypatch.setattr(guessing, "_MANY_WORDS", 2)
+    monkeypatch.setattr(process_copies, "_is_allowed", sys.platform == "linux")
+    guessing.guess_ahead(words, "de")
+    assert guessing._remembered == alone
