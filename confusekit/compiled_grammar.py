@@ -181,13 +181,12 @@ class Compilation:
 
     def position_of(self, word: str) -> Position:
         """Where the word is first written; for one joined from fragments, its longest."""
-        spans = (
-            (start, start + size)
-            for size in range(len(word), 0, -1)
-            for start in range(len(word) - size + 1)
-        )
-        found = (self._positions.get(word[start:end]) for start, end in spans)
-        return next(filter(None, found), self.grammar.commands[0].position)
+        positions = self._positions
+        for size in range(len(word), 0, -1):
+            for start in range(len(word) - size + 1):
+                if word[start : start + size] in positions:
+                    return positions[word[start : start + size]]
+        return self.grammar.commands[0].position
 
     @property
     def nodes(self) -> list[tree.Expression]:

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import threading
 import warnings
 from contextlib import suppress
 
@@ -10,17 +11,18 @@ _is_allowed = False
 _copies: set[int] = set()
 
 
-def allow_copies() -> None:
+def allow_copies(is_wanted: bool = True) -> None:
     """For the command line, since a library should not start processes unasked.
 
     Only on Linux is a copy of a process safe to use.
     """
     global _is_allowed
-    _is_allowed = sys.platform == "linux"
+    _is_allowed = is_wanted and sys.platform == "linux"
 
 
 def may_copy_process() -> bool:
-    return _is_allowed
+    """Beside a worker thread run others, whose locks would never be released in the copy."""
+    return _is_allowed and threading.current_thread() is threading.main_thread()
 
 
 def has_copies() -> bool:

@@ -69,7 +69,7 @@ def build_network(acceptor: Acceptor, alphabet: Alphabet, roots: Iterable[int]) 
     hashes = random_numbers(len(words) + 1)[np.where(opaque, len(words), np.arange(len(words)))]
     return Network(
         nodes,
-        *_readings(alphabet.encode(words)),
+        *_readings(alphabet.keep(words)),
         edges,
         calls.astype(np.int32),
         endings.astype(np.int32),

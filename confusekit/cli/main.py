@@ -60,6 +60,8 @@ def _guarded(command: click.Command) -> click.Command:
     def run(**parameters: Any) -> Any:
         assert command.callback
         context = click.get_current_context()
+        if parameters.get("workers") == 1:
+            allow_copies(False)
         if may_copy_process() and command.name in SEARCHING:
             from confusekit.kernels import thread_count
             from confusekit.kernels.compiling_ahead import compiling_ahead

@@ -43,7 +43,7 @@ measure_options = _together(
     click.option("--divergence", help="hmm: kl or bhattacharyya."),
     click.option("--dtw-threshold", type=float, help="hmm: TH in max(cost - TH, 0)."),
     click.option("--dtw-power", type=float, help="hmm: raise local costs to this power."),
-    click.option("--workers", type=int, help="Threads. Default: all cores."),
+    click.option("--workers", type=int, help="Cores to use. Default: all."),
 )
 grammar_options = _together(
     click.option("--input-format", metavar="NAME", help="Read the files in this format."),

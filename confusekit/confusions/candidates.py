@@ -20,8 +20,6 @@ _MOST_LISTED_PAIRS = 1_000_000
 _LOW_RISK_SHARE = 0.01
 _FIRST_BOUND = 0.8
 _LEAST_STEP = 0.3
-# Past this many edges, equal sounds are sought by themselves first, as they may be enough.
-_LARGE_NETWORK = 20_000
 
 
 class ListedPair(NamedTuple):
@@ -104,8 +102,7 @@ def _deepened(
 ) -> Iterator[Level]:
     """Raises the bound in steps, or closes in on one that is known to be `too_far`."""
     medium, is_ranking = compiled.scorer.additive.measure.thresholds.medium, isinf(too_far)
-    is_large = len(search.network.edges) > _LARGE_NETWORK
-    bound = (0 if is_large else _FIRST_BOUND) if is_ranking else too_far
+    bound = _FIRST_BOUND if is_ranking else too_far
     done, spare = -1.0, work * _LOW_RISK_SHARE
     while open_roots:
         if bound >= too_far:

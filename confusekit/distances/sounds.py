@@ -60,12 +60,20 @@ class Alphabet:
         self._phones: list[str] = []
         self._table = CostTable(np.zeros((0, 0), np.int64), np.zeros(0, np.int64))
         self._lock = threading.Lock()
+        self._kept: tuple[list[str], Strings] | None = None
 
     def phone(self, sound: int) -> str:
         return self._phones[sound // PLACES].removeprefix(STRESS)
 
+    def keep(self, words: list[str]) -> Strings:
+        """`encode` for a grammar's vocabulary, which later stages ask for again."""
+        self._kept = words, self.encode(words)
+        return self._kept[1]
+
     def encode(self, words: Sequence[str]) -> Strings:
         """Every pronunciation of each word, in the order of the words."""
+        if self._kept and words == self._kept[0]:
+            return self._kept[1]
         phones = self.pronouncer.phone_stream(words)
         self._learn(phones)
         stream = np.fromiter(map(self._numbers.__getitem__, phones), np.int64, len(phones))

@@ -103,7 +103,7 @@ def _missing(command: str) -> list[str]:
     for entry in map(json.loads, FIRST_RUN.read_text().splitlines()):
         if command in entry["commands"]:
             # A line may no longer fit its kernel, and no folder may be writable.
-            with suppress(ImportError, AttributeError, OSError, RuntimeError):
+            with suppress(ImportError, AttributeError, OSError, RuntimeError, ValueError):
                 kernel, signature = from_line(line := as_line(entry["kernel"]))
                 if not kernel._cache.file(signature).exists():
                     missing.append(line)
