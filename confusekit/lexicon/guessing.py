@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import closing, suppress
 from functools import cache, lru_cache, partial
 from itertools import chain, repeat, takewhile
+from typing import TypeAlias
 
 from confusekit.aside import Aside
 from confusekit.lexicon import espeak
@@ -45,43 +46,38 @@ _BORROWING = ("cmn", "cmn-latn-pinyin", "ja")
 # espeak-ng drops vowels and tones of Thai, and most vowels of Hebrew.
 LOSES_SOUNDS = re.compile("[\u0e01-\u0e4e\u05d0-\u05ea]")
 _MANY_WORDS = 2000
-_MOST_REMEMBERED = 100_000
-_remembered: dict[tuple[str, str], tuple[Pronunciation, ...]] = {}
+_Guesses: TypeAlias = dict[str, tuple[Pronunciation, ...]]
 
 
+@lru_cache(maxsize=1 << 16)
 def guess(word: str, language: str) -> tuple[Pronunciation, ...]:
     """Nothing if espeak-ng has no sound for the word, or cannot read one of its letters."""
-    known = _remembered.get((word, language))
-    return _guess_all([word], language)[0] if known is None else known
+    return _guess_all([word], language)[word]
 
 
-def guess_ahead(words: Sequence[str], language: str) -> None:
-    """Makes the coming calls of `guess` quick, since many words at once take less time each."""
-    new = [word for word in dict.fromkeys(words) if (word, language) not in _remembered]
-    # `guess` meets the same error again, and its caller knows the word.
+def guess_many(words: Sequence[str], language: str) -> _Guesses:
+    """Quicker than one by one. Nothing if one has an unknown phone, for `guess` to tell which."""
+    new = list(dict.fromkeys(words))
     with suppress(UnknownPhone):
         if len(new) < _MANY_WORDS:
-            _guess_all(new, language)
-            return
+            return _guess_all(new, language)
         # espeak-ng reads one word at a time in a process.
         own, others = new[::2], new[1::2]
         with closing(Aside(partial(_guess_all, others, language), os.cpu_count() or 1)) as aside:
-            answer = aside.ask(list)
-            _guess_all(own, language)
-            _remembered.update(zip(zip(others, repeat(language)), answer(), strict=True))
+            answer = aside.ask(dict)
+            return _guess_all(own, language) | answer()
+    return {}
 
 
-def _guess_all(words: Sequence[str], language: str) -> list[tuple[Pronunciation, ...]]:
+def _guess_all(words: Sequence[str], language: str) -> _Guesses:
     readings = [_readings(word, language) for word in words]
     texts = iter(canonical_texts(list(chain.from_iterable(readings)), language))
-    guesses = [
-        _in_a_sentence(word, [tuple(next(texts).split()) for _ in own], language) if own else ()
+    return {
+        word: _in_a_sentence(word, [tuple(next(texts).split()) for _ in own], language)
+        if own
+        else ()
         for word, own in zip(words, readings, strict=True)
-    ]
-    if len(_remembered) > _MOST_REMEMBERED:
-        _remembered.clear()
-    _remembered.update(zip(zip(words, repeat(language)), guesses, strict=True))
-    return guesses
+    }
 
 
 def _readings(word: str, language: str) -> list[str]:

@@ -18,7 +18,7 @@ from confusekit.lexicon.entries import (
     source_names,
     with_english_s,
 )
-from confusekit.lexicon.guessing import LOSES_SOUNDS, as_written, guess, guess_ahead
+from confusekit.lexicon.guessing import LOSES_SOUNDS, as_written, guess, guess_many
 from confusekit.lexicon.languages import resolve_language, writes_spaces
 from confusekit.lexicon.lexemes import Lexeme
 from confusekit.lexicon.lexicons import Lexicon
@@ -149,14 +149,18 @@ class Pronouncer:
         if "" in lines and not script_reader(self.language):
             pairs = zip(words, lines, strict=True)
             new = [word for word, line in pairs if not line and word not in self._derived]
-            guess_ahead(list(filter(self._is_ordinary, new)), self.language)
+            guesses = guess_many(list(filter(self._is_ordinary, new)), self.language)
+            self._derived |= {
+                w: Entry(w, found, G2P, True) for w, found in guesses.items() if found
+            }
         return lines, sources
 
     def _is_ordinary(self, word: str) -> bool:
         """Whether the word will surely be guessed as it is written."""
         is_long = _LONGEST_INITIALISM < len(word) <= MAX_WORD_LENGTH
         has_one_spelling = word.isascii() or not self._has_dictionary
-        return is_long and word.isalpha() and has_one_spelling and not self._is_listed(word)
+        is_whole = is_long and word.isalpha() and len(self._listed_pieces(word)) == 1
+        return is_whole and has_one_spelling and not self._is_listed(word)
 
     def _entry(self, word: str, aliases: bool = True) -> Entry:
         for lexicon in self._lexicons:

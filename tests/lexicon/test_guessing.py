@@ -94,9 +94,7 @@ def test_every_language_gives_phones_that_have_features():
 
 def test_many_words_are_guessed_as_each_is_alone(monkeypatch):
     words = ["lampe", "fenster", "küche", "einundzwanzig", "rollladen"]
-    alone = {(word, "de"): guessing.guess(word, "de") for word in words}
-    monkeypatch.setattr(guessing, "_remembered", {})
+    alone = {word: guessing.guess(word, "de") for word in words}
     monkeypatch.setattr(guessing, "_MANY_WORDS", 2)
     monkeypatch.setattr(process_copies, "_is_allowed", sys.platform == "linux")
-    guessing.guess_ahead(words, "de")
-    assert guessing._remembered == alone
+    assert guessing.guess_many(words, "de") == alone
