@@ -15,7 +15,7 @@ import home_assistant_intents
 import yaml
 from hassil import Intents, TextSlotList
 from hassil.sample import sample_intents
-from timing import ROOT, Process, Row, confusekit, print_rows, seconds
+from timing import ROOT, Row, confusekit, print_rows, seconds
 
 LISTED = 1_000_000
 
@@ -27,13 +27,13 @@ def rows() -> Iterator[Row]:
     if talon := os.environ.get("CONFUSEKIT_TALON"):
         jobs["Talon"] = (talon,)
     for name, arguments in jobs.items():
-        own, report = _analyze(*arguments)
+        report, own = _report(*arguments), confusekit("analyze", *arguments, repeats=2)
         exact = f"exact to {report['bounds']['distance']:.2f}" if report["exact"] else "not exact"
         size = f"{report['grammar']['sentences']:.0e} sentences"
         peer = f"hassil lists a million in {_hassil_seconds():.1f} s" if name == "en" else ""
         yield f"`analyze`, {_source(name)}: {size}, {exact}", str(own), peer, ""
     for name in (name for name in ("en", "Talon") if name in jobs):
-        yield f"`check`, {_source(name)}", str(confusekit("check", *jobs[name], repeats=1)), "", ""
+        yield f"`check`, {_source(name)}", str(confusekit("check", *jobs[name], repeats=2)), "", ""
     for measure in ("plain", "articulatory", "perceptual", "hmm"):
         own = confusekit("analyze", *jobs["en"], "--measure", measure, repeats=1)
         yield f"`analyze --measure {measure}`, {_source('en')}", str(own), "", ""
@@ -51,12 +51,12 @@ def _home(language: str) -> Path:
     return own if own.exists() else ROOT / "grammars" / "home-slots.yaml"
 
 
-def _analyze(*arguments: object) -> tuple[Process, dict]:
+def _report(*arguments: object) -> dict:
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "report.json")
         options = "--format", "json", "--output", output
-        process = confusekit("analyze", *arguments, *options, repeats=1)
-        return process, json.loads(output.read_text())
+        confusekit("analyze", *arguments, *options, repeats=1)
+        return json.loads(output.read_text())
 
 
 def _hassil_seconds() -> float:

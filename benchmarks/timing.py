@@ -33,11 +33,12 @@ def python(
     *arguments: object, repeats: int = REPEATS, env: Mapping[str, str] | None = None
 ) -> Process:
     """The quickest of a few new processes."""
-    runs = []
+    # An installed package has its bytecode, whatever this shell says.
+    runs, env = [], {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(env or {})}
     for _ in range(repeats):
         start = time.perf_counter()
         command = [sys.executable, *map(str, arguments)]
-        child = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | (env or {}))
+        child = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=env)
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
         # Status 1 is the lint's way to say that it found something.

@@ -137,6 +137,19 @@ def number_family(compiled: Compilation, confusion: Confusion) -> NumberFamily |
     return "one for another"
 
 
+def is_within_number_slot(compiled: Compilation, confusion: Confusion) -> bool:
+    """Whether the two differ in nothing but the numbers that one intent is given."""
+    if not number_family(compiled, confusion):
+        return False
+    sides = (set(side.parse.interpretation.slots) for side in (confusion.a, confusion.b[0]))
+    differing = confusion.differing_values
+    return (
+        confusion.a.intent == confusion.b[0].intent
+        and all(is_number(value) for _, value in differing)
+        and all(values & differing for values in sides)
+    )
+
+
 def _numbers_in(compiled: Compilation, span: str) -> list[str]:
     """For each number word, the number that it says alone, or nothing."""
     known = compiled.number_words

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from functools import cache, cached_property
 from itertools import islice
 from math import inf
+from typing import NamedTuple
 
 from confusekit.automata.pair_search import PairSearch, PathGroup
 from confusekit.automata.shared_texts import TextSet, shared_texts
@@ -11,6 +12,7 @@ from confusekit.compiled_grammar import Compilation, Progress, no_progress
 from confusekit.confusions import pipeline
 from confusekit.confusions.candidates import Candidate, Coverage
 from confusekit.confusions.describe import has_own_side
+from confusekit.confusions.group import is_within_number_slot
 from confusekit.confusions.model import Confusion
 from confusekit.confusions.spans import span_texts
 from confusekit.confusions.verify import confusions_of
@@ -22,6 +24,11 @@ from confusekit.lint.scope import chain_roots, searched_roots
 
 # Examples that are tried for one with a side in the user's files.
 _EXAMPLES_PLACED = 30
+
+
+class SoundingAlike(NamedTuple):
+    numbers: list[Confusion]  # of one slot
+    others: list[Confusion]
 
 
 class Inspection:
@@ -72,6 +79,15 @@ class Inspection:
         return not self.own_intents.isdisjoint(intents) or any(
             self.may_own(span, "") for span in spans
         )
+
+    @cached_property
+    def sounding_alike(self) -> SoundingAlike:
+        found = SoundingAlike([], [])
+        for confusion in self.confusions:
+            if confusion.kind == "sounds-alike":
+                is_numbers = is_within_number_slot(self.compiled, confusion)
+                (found.numbers if is_numbers else found.others).append(confusion)
+        return found
 
     @property
     def shortfall(self) -> str:

@@ -1,29 +1,12 @@
 from collections.abc import Iterator
 
-from confusekit.confusions.group import number_family
-from confusekit.confusions.model import Confusion
-from confusekit.grammar.numbers import is_number
 from confusekit.lint.inspection import Inspection
 from confusekit.lint.rule import Complaint, Rule, Violation
 from confusekit.lint.wordings import alike, between_intents, grouped
 
 
-def is_within_slot(inspection: Inspection, confusion: Confusion) -> bool:
-    """Whether the two differ in nothing but the numbers that one intent is given."""
-    if not number_family(inspection.compiled, confusion):
-        return False
-    sides = (set(side.parse.interpretation.slots) for side in (confusion.a, confusion.b[0]))
-    differing = confusion.differing_values
-    return (
-        confusion.a.intent == confusion.b[0].intent
-        and all(is_number(value) for _, value in differing)
-        and all(values & differing for values in sides)
-    )
-
-
 def violations(inspection: Inspection) -> Iterator[Violation]:
-    close = (c for c in inspection.confusions if c.kind == "sounds-alike")
-    return between_intents(inspection, (c for c in close if is_within_slot(inspection, c)))
+    return between_intents(inspection, inspection.sounding_alike.numbers)
 
 
 def complaints(inspection: Inspection, new: list[Violation]) -> Iterator[Complaint]:
