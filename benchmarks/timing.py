@@ -4,6 +4,7 @@ import os
 import random
 import subprocess
 import sys
+import tempfile
 import time
 import timeit
 from collections.abc import Callable, Iterable, Mapping
@@ -38,12 +39,14 @@ def python(
     for _ in range(repeats):
         start = time.perf_counter()
         command = [sys.executable, *map(str, arguments)]
-        child = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=env)
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        # Status 1 is the lint's way to say that it found something.
-        if child.returncode > ("check" in arguments) or child.returncode < 0:
-            raise subprocess.CalledProcessError(child.returncode, command)
+        with tempfile.TemporaryFile("w+") as messages:
+            child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=messages, env=env)
+            _, status, usage = os.wait4(child.pid, 0)
+            child.returncode = os.waitstatus_to_exitcode(status)
+            # Status 1 is the lint's way to say that it found something.
+            if child.returncode > ("check" in arguments) or child.returncode < 0:
+                messages.seek(0)
+                raise SystemExit(f"{' '.join(command)} failed:\n{messages.read()}")
         size = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
         runs.append(Process(time.perf_counter() - start, size))
     return min(runs)

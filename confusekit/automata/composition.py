@@ -15,6 +15,7 @@ from confusekit.automata import network as net
 from confusekit.automata import subsets as su
 from confusekit.automata.cells import NEVER, is_boundary
 from confusekit.automata.network import Int32s, Network
+from confusekit.automata.room import untouched_zeros
 from confusekit.automata.subsets import CUT, FULL, LINKS, PAIRS, RUNS, WORK, Subsets, claim, hashed
 from confusekit.distances.sounds import CostTable, Ints
 from confusekit.kernels import kernel, wide
@@ -73,8 +74,7 @@ def compose(
     `counts[CUT]` is set if a higher bound would find more.
     """
     subsets = su.empty_subsets(network, values, len(costs.gap), room)
-    # Untouched pages of these arrays cost no memory.
-    pairs, links = np.zeros((room // 2 + 2, 9), np.int32), np.zeros((room, 5), np.int32)
+    pairs, links = untouched_zeros(np.int32, room // 2 + 2, 9), untouched_zeros(np.int32, room, 5)
     _explore(
         network,
         ce.edit_costs(costs),
@@ -84,7 +84,7 @@ def compose(
         work,
         _Growing(pairs, links, np.zeros(_HEIGHT_ROOM, np.int32)),
         subsets,
-        np.zeros((min(len(subsets.records), _CELL_ROOM), ce.COLUMNS), np.int64),
+        untouched_zeros(np.int64, min(len(subsets.records), _CELL_ROOM), ce.COLUMNS),
         np.zeros(ce.RECENT_ROOM, np.int32),
         np.zeros((ce.RECENT_ROOM, 4), np.int32),
         np.zeros((_HEIGHT_ROOM, 2), np.int64),

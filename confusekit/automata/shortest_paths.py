@@ -19,6 +19,7 @@ from confusekit.automata import subsets as su
 from confusekit.automata.composition import END, START, Product, is_diagonal
 from confusekit.automata.network import Int32s
 from confusekit.automata.output_hashes import INVERSE, MEANING, element, times
+from confusekit.automata.room import untouched_zeros
 from confusekit.automata.subsets import HASH_FACTOR
 from confusekit.distances.sounds import Ints
 from confusekit.kernels import kernel, wide
@@ -79,11 +80,10 @@ def shortest_paths(
     order = order[np.argsort(pairs[order, co.FIRST_LINK], kind="stable")]
     room = min(max(len(links), 1 << 12), most)
     while True:
-        # Untouched pages of these arrays cost no memory.
-        table, complete = np.zeros((room, _COLUMNS), np.int64), np.zeros(room, np.int64)
+        table, complete = untouched_zeros(np.int64, room, _COLUMNS), untouched_zeros(np.int64, room)
         firsts = np.zeros(len(pairs), np.int32)
-        slots = np.zeros(2 << room.bit_length(), np.int32)
-        arrivals = np.zeros(2 << room.bit_length(), np.int64)
+        slots = untouched_zeros(np.int32, 2 << room.bit_length())
+        arrivals = untouched_zeros(np.int64, 2 << room.bit_length())
         size = _extend(
             product, rows, ahead, order, bound, merging, table, complete, firsts, slots, arrivals
         )

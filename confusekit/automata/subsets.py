@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from confusekit.automata import network as net
 from confusekit.automata.network import NONE, Int32s, Network
+from confusekit.automata.room import untouched_zeros
 from confusekit.distances.sounds import Ints
 from confusekit.kernels import inlined, kernel, wide
 
@@ -62,19 +63,18 @@ class Subsets(NamedTuple):
 
 def empty_subsets(network: Network, values: Int32s, sound_count: int, room: int) -> Subsets:
     tokens, room = len(network.spellings), max(room, _LEAST_ROOM)
-    # Untouched pages of these arrays cost no memory.
-    runs = np.zeros((tokens + 1 + room // 4, 3), np.int64)
+    runs = untouched_zeros(np.int64, tokens + 1 + room // 4, 3)
     runs[1 : tokens + 1, LAST_TOKEN] = np.arange(tokens)
     runs[1 : tokens + 1, SPELLING] = network.spellings
-    menus = np.zeros(8 * room, np.int64)
+    menus = untouched_zeros(np.int64, 8 * room)
     menus[0] = END_OF_MENU
     return Subsets(
-        np.zeros((room, 5), np.int64),
-        np.zeros(4 << room.bit_length(), np.int32),
-        np.zeros((2 * room, 3), np.int64),
-        np.zeros((2 * room, 4), np.int32),
+        untouched_zeros(np.int64, room, 5),
+        untouched_zeros(np.int32, 4 << room.bit_length()),
+        untouched_zeros(np.int64, 2 * room, 3),
+        untouched_zeros(np.int32, 2 * room, 4),
         menus,
-        np.zeros(len(menus), np.uint8),
+        untouched_zeros(np.uint8, len(menus)),
         runs,
         np.array([1, 0, tokens + 1, 0, 0, 0, 1, 1, 1, sound_count + 3, 1024]),
         np.zeros(len(network.nodes) + len(network.first_readings), np.int64),
