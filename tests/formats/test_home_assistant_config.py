@@ -303,3 +303,9 @@ def test_a_zipped_folder_reads_the_same(home, write):
     )
     grammar = load_grammar(shutil.make_archive("backup", "zip", ".", "config"))
     assert taken(grammar, "pet orb") == ["A(name=Ball Lamp (old))"]
+
+
+def test_a_bar_in_a_name_is_not_spoken(store):
+    store("core.entity_registry", entities=[entity("light.a", name="Hall | Lamp|Left")])
+    (value,) = Storage(Path("config")).lists({})["name"]
+    assert value.spoken.text == "Hall Lamp Left"

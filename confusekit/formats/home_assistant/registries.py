@@ -180,8 +180,10 @@ class Storage:
 def _value(names: list[Text], context: Mapping[str, str]) -> SuppliedValue | None:
     ways: dict[str, Text] = {}
     for name in names:
-        if words := normal(name.text):
-            ways.setdefault(words, name)
+        # Integrations part a name with bars, which nobody says and many voices cannot.
+        text = re.sub(r"\s*\|\s*", " ", name.text)
+        if words := normal(text):
+            ways.setdefault(words, Text(text, name.position))
     if not ways:
         return None
     return SuppliedValue(next(iter(ways.values())).text.strip(), any_of(ways.values()), context)
