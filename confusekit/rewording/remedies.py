@@ -186,7 +186,9 @@ def remedies_of(
 
 
 def is_about_numbers(compiled: Compilation, confusion: Confusion) -> bool:
-    return number_family(compiled, confusion) not in (None, "against words")
+    """Two meanings of one text are no misheard number, whatever words they hold."""
+    family = None if confusion.kind == "same-text" else number_family(compiled, confusion)
+    return family not in (None, "against words")
 
 
 def _is_touched(change: Change, confusion: Confusion) -> bool:

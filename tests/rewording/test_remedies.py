@@ -42,6 +42,12 @@ def test_numbers_are_confirmed_or_narrowed(write):
     assert (narrow.kind, narrow.errors_after) == ("narrow", pytest.approx(0))
 
 
+def test_one_text_with_a_number_is_not_taken_for_a_misheard_number(write):
+    path = write("g.yaml", "slots: {n: {range: [2, 2]}}\nintents: {a: 'zork {n}', b: zork two}\n")
+    (remedy,) = remedies(path, "zork two")
+    assert "for one meaning only" in remedy.text
+
+
 def test_the_words_that_people_answer_with_are_never_dropped(write):
     path = write("g.yaml", "intents:\n  deny: [no, wrong]\n  start: [go]\n")
     assert all(remedy.old != "no" for remedy in remedies(path, "no", "go") if remedy.kind == "drop")
