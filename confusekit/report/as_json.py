@@ -6,7 +6,6 @@ import math
 import re
 from collections.abc import Mapping
 from functools import cache
-from json.encoder import encode_basestring
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +32,7 @@ def to_data(result: object) -> Any:
 
 def render_json(result: object) -> str:
     data = {"schema_version": SCHEMA_VERSION, **to_data(result)}
-    text = _indented(data, "\n")
+    text = json.dumps(data, ensure_ascii=False, indent=2)
     return _CONTROL.sub(lambda match: json.dumps(match.group())[1:-1], text) + "\n"
 
 
@@ -42,17 +41,3 @@ def _field_names(kind: type) -> tuple[str, ...]:
     if dataclasses.is_dataclass(kind):
         return tuple(field.name for field in dataclasses.fields(kind))
     return getattr(kind, "_fields", ())
-
-
-def _indented(data: Any, new_line: str) -> str:
-    """What `json.dumps` writes with an indent of 2, for which it takes three times as long."""
-    if isinstance(data, str):
-        return encode_basestring(data)
-    if not (data and isinstance(data, dict | list)):
-        return str(data) if type(data) is int else json.dumps(data)
-    inner = new_line + "  "
-    if isinstance(data, list):
-        items = [_indented(item, inner) for item in data]
-        return f"[{inner}{f',{inner}'.join(items)}{new_line}]"
-    items = [f"{encode_basestring(str(k))}: {_indented(item, inner)}" for k, item in data.items()]
-    return f"{{{inner}{f',{inner}'.join(items)}{new_line}}}"
