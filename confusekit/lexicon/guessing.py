@@ -46,6 +46,7 @@ _BORROWING = ("cmn", "cmn-latn-pinyin", "ja")
 # espeak-ng drops vowels and tones of Thai, and most vowels of Hebrew.
 LOSES_SOUNDS = re.compile("[\u0e01-\u0e4e\u05d0-\u05ea]")
 _MANY_WORDS = 2000
+_MOST_REMEMBERED = 100_000
 _Guesses: TypeAlias = dict[str, tuple[Pronunciation, ...]]
 
 
@@ -56,17 +57,28 @@ def guess(word: str, language: str) -> tuple[Pronunciation, ...]:
 
 
 def guess_many(words: Sequence[str], language: str) -> _Guesses:
-    """Quicker than one by one. Nothing if one has an unknown phone, for `guess` to tell which."""
-    new = list(dict.fromkeys(words))
+    """Quicker than one by one. None of the new words if one has an unknown phone: ask `guess`."""
+    known = _remembered(language)
+    if len(known) > _MOST_REMEMBERED:
+        known.clear()
     with suppress(UnknownPhone):
-        if len(new) < _MANY_WORDS:
-            return _guess_all(new, language)
-        # espeak-ng reads one word at a time in a process.
-        own, others = new[::2], new[1::2]
-        with closing(Aside(partial(_guess_all, others, language), os.cpu_count() or 1)) as aside:
-            answer = aside.ask(dict)
-            return _guess_all(own, language) | answer()
+        known |= _guess_on_two_cores([w for w in dict.fromkeys(words) if w not in known], language)
+    return {word: found for word in words if (found := known.get(word))}
+
+
+@cache
+def _remembered(language: str) -> _Guesses:
+    """`fix` and `--since` read much the same words again, with a new pronouncer."""
     return {}
+
+
+def _guess_on_two_cores(words: list[str], language: str) -> _Guesses:
+    if len(words) < _MANY_WORDS:
+        return _guess_all(words, language)
+    # espeak-ng reads one word at a time in a process.
+    with closing(Aside(partial(_guess_all, words[1::2], language), os.cpu_count() or 1)) as aside:
+        answer = aside.ask(dict)
+        return _guess_all(words[::2], language) | answer()
 
 
 def _guess_all(words: Sequence[str], language: str) -> _Guesses:

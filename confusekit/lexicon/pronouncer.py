@@ -150,9 +150,7 @@ class Pronouncer:
             pairs = zip(words, lines, strict=True)
             new = [word for word, line in pairs if not line and word not in self._derived]
             guesses = guess_many(list(filter(self._is_ordinary, new)), self.language)
-            self._derived |= {
-                w: Entry(w, found, G2P, True) for w, found in guesses.items() if found
-            }
+            self._derived |= {w: Entry(w, found, G2P, True) for w, found in guesses.items()}
         return lines, sources
 
     def _is_ordinary(self, word: str) -> bool:

@@ -95,6 +95,9 @@ def test_every_language_gives_phones_that_have_features():
 def test_many_words_are_guessed_as_each_is_alone(monkeypatch):
     words = ["lampe", "fenster", "küche", "einundzwanzig", "rollladen"]
     alone = {word: guessing.guess(word, "de") for word in words}
+    guessing._remembered.cache_clear()
     monkeypatch.setattr(guessing, "_MANY_WORDS", 2)
     monkeypatch.setattr(process_copies, "_is_allowed", sys.platform == "linux")
+    assert guessing.guess_many(words, "de") == alone
+    monkeypatch.setattr(guessing.espeak, "transcribe", None)  # They are not guessed again.
     assert guessing.guess_many(words, "de") == alone
