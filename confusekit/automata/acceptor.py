@@ -65,7 +65,7 @@ class Acceptor:
         self._steps: dict[int, _Steps] = {}
         self._tables: dict[Place, list[tuple[_ByWord, int]]] = {}
         self._command_roots: dict[tuple[Command, bool], int] = {}
-        self.chain_root = cache(self._chain_root)
+        self.chain_root, self._holding = cache(self._chain_root), cache(self.graph.holding)
         self.root = self.root_of(grammar.commands)
         self._start: _Threads = {(self.root, DEAD): {(): None}}
         self._after: dict[Words, _Threads] = {}
@@ -104,7 +104,7 @@ class Acceptor:
         if WILDCARD not in self._opaque_words:
             return DEAD
         root = self.root_of((c for c in commands if c.body in self._above_wildcards), copied)
-        return self.graph.holding(root, WILDCARD)
+        return self._holding(root, WILDCARD)
 
     @cached_property
     def has_chains(self) -> bool:
@@ -208,7 +208,7 @@ class Acceptor:
         stack: list[tuple[Words, set[Place]]] = [((), {(self.root, DEAD)})]
         while stack:
             words, places = stack.pop()
-            if any(self.graph.outcomes[node] for node, after in places if after == DEAD):
+            if self._can_end(places):
                 yield words
             following = self.following(places)
             stack += [((*words, word), following[word]) for word in sorted(following, reverse=True)]
@@ -247,7 +247,8 @@ class Acceptor:
                 longer += [(*start, word)] if self._threads_after((*start, word)) else []
                 longer += self._with_opaque_word(start)
             said = list(dict.fromkeys(longer))[: self.limits.meanings]
-        return sorted(filter(self._accepts, said), key=lambda found: (-len(found), found))
+        whole = (found for found in said if self._can_end(self._threads_after(found)))
+        return sorted(whole, key=lambda found: (-len(found), found))
 
     def unmasked(self, words: Words) -> list[Words]:
         """The sentences that have some opaque word wherever these words have one."""
@@ -255,8 +256,7 @@ class Acceptor:
         opaque = list(map(is_opaque, words))
         return [sentence for sentence in found if list(map(is_opaque, sentence)) == opaque]
 
-    def _accepts(self, words: Words) -> bool:
-        places = self._threads_after(words)
+    def _can_end(self, places: Iterable[Place]) -> bool:
         return any(self.graph.outcomes[node] for node, after in places if after == DEAD)
 
     def _longer_by_opaque_word(self, start: Words) -> list[Words]:

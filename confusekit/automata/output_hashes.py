@@ -12,7 +12,7 @@ import numpy as np
 
 from confusekit.automata.acceptor import Acceptor
 from confusekit.automata.network import random_numbers
-from confusekit.distances.sounds import Ints, lengths_of
+from confusekit.distances.sounds import Ints, lengths_of, offsets
 from confusekit.kernels import kernel
 
 Element: TypeAlias = tuple[int, int, int]
@@ -34,7 +34,7 @@ def output_hashes(acceptor: Acceptor) -> Ints:
     is_ordered = np.fromiter((slot in repeated for slot, _ in labels), np.bool_)
     numbers = np.fromiter(map(labels.__getitem__, said), np.int64)
     lengths = lengths_of(list(rows))
-    starts = np.cumsum(lengths) - lengths
+    starts = offsets(lengths)
 
     total, a, b = np.repeat(np.array([[0], [1], [0]], np.int64), len(rows), axis=1)
     longer = np.arange(len(rows))

@@ -72,9 +72,5 @@ class Confusion(NamedTuple):
             return b.prefers_fixed_words and a.priority >= b.priority
         return self.kind == "chain" and self.spans[0] == self.spans[1]
 
-    def with_paths(self, paths: PathGroup | None) -> "Confusion":
-        """Quicker than `_replace`."""
-        return Confusion(*self[:6], paths, *self[7:])
-
     def reversed(self) -> "Confusion":
         return self._replace(a=self.b[0], b=(self.a,), heard=self.a.words, spans=self.spans[::-1])

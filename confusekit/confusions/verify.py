@@ -39,7 +39,7 @@ def verify(
                 coverage.has_found = True
                 if is_one_text:
                     same_texts.add(example.a)
-                yield from [first.with_paths(paths)] if stands_for_all else found
+                yield from [first._replace(paths=paths)] if stands_for_all else found
                 break
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from confusekit.automata import rivals as rv
 from confusekit.automata.network import NONE, random_numbers
+from confusekit.automata.subsets import HASH_FACTOR
 from confusekit.compiled_grammar import Compilation
 from confusekit.confusions.model import Confusion
 from confusekit.distances.sounds import Ints
@@ -99,7 +100,7 @@ class Sums:
 
 
 def _span_hashes(words: Ints) -> tuple[Ints, Ints]:
-    spans = words[:, ::2] * 0x1F3D5B79A2C4E687 + words[:, 1::2]
+    spans = words[:, ::2] * HASH_FACTOR + words[:, 1::2]
     return spans[:, 0], spans[:, 1]
 
 

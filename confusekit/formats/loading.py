@@ -192,7 +192,7 @@ def _finish(
     if options.context:
         where = Context(frozenset({frozenset(Condition(*setting) for setting in options.context)}))
         contexts = {command.context for command in commands}
-        narrowed = {c: replace(c & where, priority=c.priority) for c in contexts}
+        narrowed = {c: c.narrowed(where) for c in contexts}
         commands = tuple(
             replace(c, context=narrowed[c.context]) for c in commands if narrowed[c.context].cases
         )

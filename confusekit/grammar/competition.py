@@ -130,7 +130,7 @@ class Competition:
 
     def _clash(self, a: Parse, of_a: Sequence[Parse], b: Parse, of_b: Sequence[Parse]) -> bool:
         return (
-            self._rows[a.outcome.context][b.outcome.context]
+            self.meet(a, b)
             and a.interpretation != b.interpretation
             and (not of_a or self.applies(a, of_a, b))
             and (not of_b or self.applies(b, of_b, a))

@@ -40,6 +40,10 @@ class Context:
         cases = (mine | theirs for mine in self.cases for theirs in other.cases)
         return Context(frozenset(filter(_can_hold, cases)), max(self.priority, other.priority))
 
+    def narrowed(self, other: "Context") -> "Context":
+        """Active where both are, with this one's priority."""
+        return Context((self & other).cases, self.priority)
+
     def meets(self, other: "Context") -> bool:
         return any(_can_hold(mine | theirs) for mine in self.cases for theirs in other.cases)
 

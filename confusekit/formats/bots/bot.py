@@ -234,8 +234,7 @@ def apart(grammars: Mapping[Path, Grammar], key: str) -> Grammar:
     for path, grammar in grammars.items():
         own = Context.any_of([Condition(key, path.as_posix())]) if len(grammars) > 1 else ALWAYS
         narrowed = {
-            context: replace(context & own, priority=context.priority)
-            for context in {c.context for c in grammar.commands}
+            context: context.narrowed(own) for context in {c.context for c in grammar.commands}
         }
         commands = tuple(replace(c, context=narrowed[c.context]) for c in grammar.commands)
         kept.append(replace(grammar, commands=commands))
